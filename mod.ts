@@ -41,8 +41,8 @@ export { noiseTerrain } from "./processing/algorithms/terrain/noise_terrain.ts";
 export { shadedRelief } from "./processing/algorithms/terrain/shaded_relief.ts";
 
 // Recipes
-export type { Recipe, RecipeStep } from "./processing/recipe/format.ts";
-export { type RecipeOptions, type RecipeResult, runRecipe } from "./processing/recipe/run.ts";
+export type { Recipe, RecipeStep } from "./processing/run/recipe/format.ts";
+export { type RecipeOptions, type RecipeResult, runRecipe } from "./processing/run/recipe/run.ts";
 
 // Files
 export {
@@ -53,14 +53,14 @@ export {
   type WriteRasterOptions,
 } from "./src/io/raster_file.ts";
 export { writePicture } from "./src/io/picture_file.ts";
-export { writeContents } from "./processing/job/contents.ts";
+export { writeContents } from "./processing/run/job/contents.ts";
 export { readTable } from "./src/io/table_file.ts";
 export { readLayer, type ReadLayerOptions, writeLayer } from "./src/io/vector_file.ts";
 
 // Data
-export type { Algorithm } from "./processing/algorithm.ts";
-export type { Arguments, Extent, FileContents, Result } from "./processing/values.ts";
-export type { RunOptions } from "./src/context.ts";
+export type { Algorithm } from "./processing/declaration/algorithm.ts";
+export type { Arguments, Extent, FileContents, Result } from "./processing/declaration/values.ts";
+export type { RunOptions } from "./src/core/context.ts";
 export type {
   AttributeType,
   AttributeValue,
@@ -69,15 +69,15 @@ export type {
   GeometryKind,
   Layer,
   Position,
-} from "./src/features/layer.ts";
-export type { Table } from "./src/features/table.ts";
-export type { Crs, CrsGeometry, Ellipsoid, GeoTiffKeys } from "./src/grid/crs.ts";
-export type { Bounds, GeoTransform, Grid } from "./src/grid/grid.ts";
-export type { Bitmap, Drawing, Picture } from "./src/grid/picture.ts";
-export type { DataType, Raster, ZUnit } from "./src/grid/raster.ts";
+} from "./src/vector/layer.ts";
+export type { Table } from "./src/table/table.ts";
+export type { Crs, CrsGeometry, Ellipsoid, GeoTiffKeys } from "./src/raster/crs.ts";
+export type { Bounds, GeoTransform, Grid } from "./src/raster/grid.ts";
+export type { Bitmap, Drawing, Picture } from "./src/raster/picture.ts";
+export type { DataType, Raster, ZUnit } from "./src/raster/raster.ts";
 export type { WriteOptions } from "./src/io/staging.ts";
-export type { Provenance } from "./src/provenance.ts";
-export type { Color, LayerStyle, LegendEntry, RasterStyle } from "./src/style.ts";
+export type { Provenance } from "./src/core/provenance.ts";
+export type { Color, LayerStyle, LegendEntry, RasterStyle } from "./src/core/style.ts";
 
 // Errors
 export {
@@ -88,4 +88,4 @@ export {
   ParameterError,
   ResourceError,
   TerrarillError,
-} from "./src/errors.ts";
+} from "./src/core/errors.ts";

@@ -1,10 +1,10 @@
 // Everything that users can run: the algorithms, and the recipes that chain them.
-import type { Context } from "../src/context.ts";
-import { ResourceError } from "../src/errors.ts";
-import { type Job, type JobResult, runJob } from "./job/job.ts";
-import { RUN_RECIPE } from "./recipe/declaration.ts";
+import type { Context } from "../src/core/context.ts";
+import { ResourceError } from "../src/core/errors.ts";
+import { type Job, type JobResult, runJob } from "./run/job/job.ts";
+import { RUN_RECIPE } from "./run/recipe/declaration.ts";
 import { ALGORITHM_IDS, loadAlgorithm } from "./registry.ts";
-import type { Spec } from "./spec.ts";
+import type { Spec } from "./declaration/spec.ts";
 
 export const CATALOG_IDS: readonly string[] = [...ALGORITHM_IDS, RUN_RECIPE.id];
 
@@ -19,7 +19,7 @@ export function loadSpecs(): Promise<Spec[]> {
 /** A job that does not fit in memory runs in tiles, if it can. */
 export async function runCatalogJob(job: Job, context: Context): Promise<JobResult> {
   if (job.algorithm === RUN_RECIPE.id) {
-    return await (await import("./recipe/run.ts")).runRecipeJob(job, context);
+    return await (await import("./run/recipe/run.ts")).runRecipeJob(job, context);
   }
   let refusal: ResourceError | undefined;
   try {
@@ -28,5 +28,5 @@ export async function runCatalogJob(job: Job, context: Context): Promise<JobResu
     if (!(error instanceof ResourceError)) throw error;
     refusal = error;
   }
-  return await (await import("./tiles/run.ts")).runInTiles(job, context, refusal);
+  return await (await import("./run/tiles/run.ts")).runInTiles(job, context, refusal);
 }

@@ -1,5 +1,5 @@
-import { type Runnable, runnableIn } from "./algorithm.ts";
-import { requireKnown } from "./names.ts";
+import { type Runnable, runnableIn } from "./declaration/algorithm.ts";
+import { requireKnown } from "./declaration/names.ts";
 
 // Loaded on demand, so that a run pays only for its own algorithm.
 const MODULES: Readonly<Record<string, () => Promise<object>>> = {

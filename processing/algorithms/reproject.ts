@@ -1,7 +1,7 @@
 // Reprojection that loads proj4 only when the two CRSs differ.
-import type { Layer } from "../../src/features/layer.ts";
-import { type Crs, type PointTransform, sameCrs } from "../../src/grid/crs.ts";
-import type { Bounds } from "../../src/grid/grid.ts";
+import type { Layer } from "../../src/vector/layer.ts";
+import { type Crs, type PointTransform, sameCrs } from "../../src/raster/crs.ts";
+import type { Bounds } from "../../src/raster/grid.ts";
 
 interface Located {
   readonly bounds: Bounds;

@@ -1,10 +1,10 @@
-import { type Context, createContext, type RunOptions } from "../../src/context.ts";
-import { type ErrorCode, ParameterError, TerrarillError } from "../../src/errors.ts";
-import { VERSION } from "../../src/version.ts";
+import { type Context, createContext, type RunOptions } from "../../src/core/context.ts";
+import { type ErrorCode, ParameterError, TerrarillError } from "../../src/core/errors.ts";
+import { VERSION } from "../../src/core/version.ts";
 import { CATALOG_IDS, loadSpec, loadSpecs, runCatalogJob } from "../catalog.ts";
-import { describe, summaryOf } from "../description.ts";
-import type { Job } from "../job/job.ts";
-import { requireKnown } from "../names.ts";
+import { describe, summaryOf } from "../declaration/description.ts";
+import type { Job } from "../run/job/job.ts";
+import { requireKnown } from "../declaration/names.ts";
 import { parseJob, parseWords, refuseExtra, settingsOf } from "./flags.ts";
 import { algorithmHelp, algorithmList, generalHelp } from "./help.ts";
 import { jsonReporter, print, type Reporter, textReporter } from "./reporters.ts";
@@ -74,13 +74,14 @@ const COMMANDS: Readonly<Record<string, Command>> = {
     const { values, positionals } = parseWords("demo", words);
     refuseExtra("demo", positionals, 1);
     const settings = settingsOf(values);
-    const { runDemo } = await import("../recipe/demo.ts");
+    const { runDemo } = await import("../run/recipe/demo.ts");
     const folder = positionals[0] ?? "terrarill-demo";
     invocation.reporter.result(await runDemo(folder, settings, invocation.context(settings)));
   },
   async plan([id = "", ...words]): Promise<void> {
     requireKnown(id, CATALOG_IDS, "algorithm");
-    const job = parseJob(await loadSpec(id), words), { planOf } = await import("../tiles/plan.ts");
+    const job = parseJob(await loadSpec(id), words),
+      { planOf } = await import("../run/tiles/plan.ts");
     const onWarning = (message: string): void => print(`Warning: ${message}\n`, Deno.stderr);
     print(`${JSON.stringify(await planOf(job, createContext({ ...job, onWarning })))}\n`);
   },
@@ -90,7 +91,7 @@ const COMMANDS: Readonly<Record<string, Command>> = {
     if (!id) {
       throw new ParameterError("task needs the file of a plan, and the id of one of its tasks.");
     }
-    const { readPlan, runPlannedTask } = await import("../tiles/plan.ts");
+    const { readPlan, runPlannedTask } = await import("../run/tiles/plan.ts");
     const plan = await readPlan(path), { threads, memory = plan.memory } = settingsOf(values);
     const result = await runPlannedTask(plan, id, invocation.context({ threads, memory }));
     invocation.reporter.result(

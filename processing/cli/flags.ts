@@ -1,12 +1,12 @@
 // Turns the words of a command line into a job.
-import type { RunOptions } from "../../src/context.ts";
-import { ParameterError } from "../../src/errors.ts";
-import { READ_OPTIONS } from "../job/inputs.ts";
-import type { Job, TileOptions } from "../job/job.ts";
-import { COMPRESSIONS, type SaveOptions } from "../job/outputs.ts";
-import { camelCase, kebabCase, requireKnown } from "../names.ts";
-import { checkArguments, isRequired, parseNumber, takesData } from "../parameters.ts";
-import type { OutputSpec, ParameterSpec, Spec } from "../spec.ts";
+import type { RunOptions } from "../../src/core/context.ts";
+import { ParameterError } from "../../src/core/errors.ts";
+import { READ_OPTIONS } from "../run/job/inputs.ts";
+import type { Job, TileOptions } from "../run/job/job.ts";
+import { COMPRESSIONS, type SaveOptions } from "../run/job/outputs.ts";
+import { camelCase, kebabCase, requireKnown } from "../declaration/names.ts";
+import { checkArguments, isRequired, parseNumber, takesData } from "../declaration/parameters.ts";
+import type { OutputSpec, ParameterSpec, Spec } from "../declaration/spec.ts";
 
 export type Flags = Readonly<Record<string, ParameterSpec | OutputSpec>>;
 

@@ -1,14 +1,14 @@
-import { VERSION } from "../../src/version.ts";
+import { VERSION } from "../../src/core/version.ts";
 import {
   describeDefault,
   describeOutput,
   describeValue,
   GROUP_LABELS,
   summaryOf,
-} from "../description.ts";
-import { kebabCase } from "../names.ts";
-import { isRequired } from "../parameters.ts";
-import type { Group, ParameterSpec, Spec } from "../spec.ts";
+} from "../declaration/description.ts";
+import { kebabCase } from "../declaration/names.ts";
+import { isRequired } from "../declaration/parameters.ts";
+import type { Group, ParameterSpec, Spec } from "../declaration/spec.ts";
 import { GENERAL_FLAGS, positionalNames, readFlagsOf } from "./flags.ts";
 
 type Row = readonly [term: string, text: string];

@@ -1,9 +1,9 @@
 // What a run prints: JSON events for programs, or a progress bar and a summary for people.
-import { VERSION } from "../../src/version.ts";
-import { PROTOCOL } from "../description.ts";
-import type { JobResult } from "../job/job.ts";
-import type { ReportValues } from "../values.ts";
-import type { Spec } from "../spec.ts";
+import { VERSION } from "../../src/core/version.ts";
+import { PROTOCOL } from "../declaration/description.ts";
+import type { JobResult } from "../run/job/job.ts";
+import type { ReportValues } from "../declaration/values.ts";
+import type { Spec } from "../declaration/spec.ts";
 
 export interface Reporter {
   progress(fraction: number, stage: string): void;

@@ -1,10 +1,10 @@
 // The way in for programs such as the QGIS plugin: one job as a line of JSON on standard input.
-import type { RunOptions } from "../../src/context.ts";
-import { messageOf, ParameterError } from "../../src/errors.ts";
-import { PROTOCOL } from "../description.ts";
-import type { Job } from "../job/job.ts";
-import { requireKnown } from "../names.ts";
-import { isRecord } from "../parameters.ts";
+import type { RunOptions } from "../../src/core/context.ts";
+import { messageOf, ParameterError } from "../../src/core/errors.ts";
+import { PROTOCOL } from "../declaration/description.ts";
+import type { Job } from "../run/job/job.ts";
+import { requireKnown } from "../declaration/names.ts";
+import { isRecord } from "../declaration/parameters.ts";
 import { GENERAL_FLAGS, settingsOf } from "./flags.ts";
 
 /** Reads the job. `onEnd` is called when standard input ends: the caller cancelled, or died. */

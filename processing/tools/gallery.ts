@@ -1,6 +1,6 @@
 // Remakes the pictures of the docs: `deno task gallery [topic …]`.
 import { fileURLToPath } from "node:url";
-import { requireKnown } from "../names.ts";
+import { requireKnown } from "../declaration/names.ts";
 
 const folder = fileURLToPath(new URL("../../docs/images", import.meta.url));
 const topics = [...Deno.readDirSync(new URL("gallery", import.meta.url))]

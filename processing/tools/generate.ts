@@ -1,7 +1,7 @@
 // Writes what follows from the declarations: the plugin's descriptions, the reference pages and the
 // schema of recipes.
 import { loadSpecs } from "../catalog.ts";
-import { describe } from "../description.ts";
+import { describe } from "../declaration/description.ts";
 import { settleGenerated } from "./generated_files.ts";
 import { recipeSchema } from "./recipe_schema.ts";
 import { referenceIndex, referencePage } from "./reference.ts";

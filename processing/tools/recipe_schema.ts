@@ -1,12 +1,12 @@
 // The JSON Schema of recipes, with which editors complete and check them.
-import { describeValue, summaryOf } from "../description.ts";
-import { READ_OPTIONS } from "../job/inputs.ts";
-import { kebabCase } from "../names.ts";
-import { defaultOf, isRequired, takesData } from "../parameters.ts";
-import { RUN_RECIPE } from "../recipe/declaration.ts";
-import { RECIPE_VERSION } from "../recipe/format.ts";
-import { SAMPLES } from "../recipe/source.ts";
-import type { Described, ParameterSpec, Spec } from "../spec.ts";
+import { describeValue, summaryOf } from "../declaration/description.ts";
+import { READ_OPTIONS } from "../run/job/inputs.ts";
+import { kebabCase } from "../declaration/names.ts";
+import { defaultOf, isRequired, takesData } from "../declaration/parameters.ts";
+import { RUN_RECIPE } from "../run/recipe/declaration.ts";
+import { RECIPE_VERSION } from "../run/recipe/format.ts";
+import { SAMPLES } from "../run/recipe/source.ts";
+import type { Described, ParameterSpec, Spec } from "../declaration/spec.ts";
 
 const TEXT = { type: "string" };
 const REFERENCE = { $ref: "#/definitions/reference" };

@@ -5,9 +5,9 @@ import {
   describeValue,
   GROUP_LABELS,
   summaryOf,
-} from "../description.ts";
-import { camelCase, kebabCase } from "../names.ts";
-import type { Spec } from "../spec.ts";
+} from "../declaration/description.ts";
+import { camelCase, kebabCase } from "../declaration/names.ts";
+import type { Spec } from "../declaration/spec.ts";
 
 const NOTICE = "<!-- Made by `deno task generate` from the declarations. -->";
 

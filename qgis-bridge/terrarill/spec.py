@@ -10,7 +10,7 @@ from .paths import PLUGIN
 
 PROTOCOL = 1
 
-# An algorithm, parameter, output or figure, as in processing/spec.ts.
+# An algorithm, parameter, output or figure, as in processing/declaration/spec.ts.
 Spec = dict[str, Any]
 
 

@@ -1,6 +1,6 @@
 // What latitude and season decide: warmth, the wind belts, and where air rises or sinks.
 // The figures are rounded from the Earth's zonal means.
-import { spline } from "../grid/cubic.ts";
+import { spline } from "../raster/cubic.ts";
 
 export const EARTH_TILT = 23.44;
 const RADIANS = Math.PI / 180;

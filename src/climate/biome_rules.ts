@@ -1,8 +1,8 @@
 // A table of biomes, each with the climates and heights at which it grows.
-import { spareColor } from "../features/spare_color.ts";
-import type { Table } from "../features/table.ts";
-import { nameKey, readColumns, type TableRow } from "../features/table_columns.ts";
-import type { Color, LegendEntry } from "../style.ts";
+import { spareColor } from "../vector/spare_color.ts";
+import type { Table } from "../table/table.ts";
+import { nameKey, readColumns, type TableRow } from "../table/table_columns.ts";
+import type { Color, LegendEntry } from "../core/style.ts";
 
 /** From the least value up to, but not including, the greatest. */
 type Span = readonly [number, number];

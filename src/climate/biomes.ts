@@ -1,4 +1,4 @@
-import type { Context } from "../context.ts";
+import type { Context } from "../core/context.ts";
 import type { BiomeRule } from "./biome_rules.ts";
 
 /** Values on one grid. */

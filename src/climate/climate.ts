@@ -1,9 +1,9 @@
 // A year's mean climate: weather on a coarse grid, then the effect of each slope and height.
-import type { Context } from "../context.ts";
-import type { Grid } from "../grid/grid.ts";
-import { cellMetrics } from "../grid/metrics.ts";
-import { metresPerHeightUnit, type Surface } from "../grid/raster.ts";
-import { averaged, fillGaps, splined, splineRows } from "../grid/rescale.ts";
+import type { Context } from "../core/context.ts";
+import type { Grid } from "../raster/grid.ts";
+import { cellMetrics } from "../raster/metrics.ts";
+import { metresPerHeightUnit, type Surface } from "../raster/raster.ts";
+import { averaged, fillGaps, splined, splineRows } from "../raster/rescale.ts";
 import { gyreWarmth, inlandWarmth, zonalTemperature } from "./belts.ts";
 import { HEADINGS } from "./downwind.ts";
 import { coarsened, type Geography, geographyOf, type LatitudeAt } from "./geography.ts";

@@ -1,6 +1,6 @@
 // Walks a grid with the wind, so that each cell comes after the two from which its air arrives.
-import type { CellMetrics } from "../grid/metrics.ts";
-import type { Size } from "../grid/rescale.ts";
+import type { CellMetrics } from "../raster/metrics.ts";
+import type { Size } from "../raster/rescale.ts";
 
 /** A unit vector along the grid's rows and down its columns. */
 export type Heading = readonly [across: number, down: number];

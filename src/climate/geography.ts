@@ -1,7 +1,7 @@
 // The coarse picture of a DEM on which weather moves.
-import { cellToWorld, type Grid } from "../grid/grid.ts";
-import { type CellMetrics, cellMetrics, meanCellSize } from "../grid/metrics.ts";
-import { averaged, fillGaps, rescaledGrid } from "../grid/rescale.ts";
+import { cellToWorld, type Grid } from "../raster/grid.ts";
+import { type CellMetrics, cellMetrics, meanCellSize } from "../raster/metrics.ts";
+import { averaged, fillGaps, rescaledGrid } from "../raster/rescale.ts";
 
 /** Degrees north at a point of the DEM's CRS; NaN off the planet. */
 export type LatitudeAt = (x: number, y: number) => number;

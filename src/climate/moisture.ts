@@ -1,6 +1,6 @@
 // Carries water from the sea over the land. The wind of each season is a rose of headings, and air
 // is followed across the whole map along each of them.
-import type { Context } from "../context.ts";
+import type { Context } from "../core/context.ts";
 import { downwind, type Heading, HEADINGS } from "./downwind.ts";
 import type { Geography } from "./geography.ts";
 import type { Season } from "./seasons.ts";

@@ -1,7 +1,7 @@
 // Rain on slopes that face the wind: the linear model of Smith and Barstad (2004, Journal of the
 // Atmospheric Sciences 61, 1377) with its two delays and without its airflow dynamics.
-import type { CellMetrics } from "../grid/metrics.ts";
-import type { Size } from "../grid/rescale.ts";
+import type { CellMetrics } from "../raster/metrics.ts";
+import type { Size } from "../raster/rescale.ts";
 import { downwind, type Heading } from "./downwind.ts";
 
 /** Metres that air travels while cloud turns into rain, and again while the rain falls. */

@@ -1,6 +1,6 @@
-import { cellMetrics } from "../grid/metrics.ts";
-import { metresPerHeightUnit, type Surface } from "../grid/raster.ts";
-import { connectedSea } from "../hydrology/sea.ts";
+import { cellMetrics } from "../raster/metrics.ts";
+import { metresPerHeightUnit, type Surface } from "../raster/raster.ts";
+import { connectedSea } from "../flow/sea/connected.ts";
 
 export interface Shore {
   /** Metres. */

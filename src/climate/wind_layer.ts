@@ -1,6 +1,6 @@
-import { type Feature, feature, type Layer } from "../features/layer.ts";
-import { cellToWorld } from "../grid/grid.ts";
-import type { Surface } from "../grid/raster.ts";
+import { type Feature, feature, type Layer } from "../vector/layer.ts";
+import { cellToWorld } from "../raster/grid.ts";
+import type { Surface } from "../raster/raster.ts";
 import type { Climate } from "./climate.ts";
 
 const ARROWS = 600;

@@ -1,5 +1,5 @@
-import { formatBytes } from "../context.ts";
-import { ResourceError } from "../errors.ts";
+import { formatBytes } from "../core/context.ts";
+import { ResourceError } from "../core/errors.ts";
 
 export interface ArrayType<A> {
   readonly BYTES_PER_ELEMENT: number;
@@ -17,6 +17,16 @@ export function shareable(values: Float32Array): Float32Array {
   const copy = sharedArray(Float32Array, values.length);
   copy.set(values);
   return copy;
+}
+
+/** The size of the shared memory that a value refers to. */
+export function sharedBytes(value: unknown, seen: Set<unknown> = new Set()): number {
+  if (typeof value !== "object" || value === null || seen.has(value)) return 0;
+  seen.add(value);
+  if (value instanceof SharedArrayBuffer) return value.byteLength;
+  const holder = ArrayBuffer.isView(value) || value instanceof WebAssembly.Memory;
+  const parts = holder ? [value.buffer] : Object.values(value);
+  return parts.reduce((sum: number, part) => sum + sharedBytes(part, seen), 0);
 }
 
 export type ArenaLayout = Record<string, readonly [type: ArrayType<unknown>, length: number]>;
@@ -57,9 +67,11 @@ export function createArena<const Layout extends ArenaLayout>(layout: Layout): A
   return { memory, arrays: arrays as Arena<Layout>["arrays"] };
 }
 
+const modules = new Map<string, WebAssembly.Module>();
+
 /** The exports of a built kernel, working on an arena's memory. */
 export function instantiate<Exports>(base64: string, memory: WebAssembly.Memory): Exports {
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  const module = new WebAssembly.Module(bytes);
+  const module = modules.get(base64) ?? new WebAssembly.Module(Uint8Array.fromBase64(base64));
+  modules.set(base64, module);
   return new WebAssembly.Instance(module, { env: { memory } }).exports as Exports;
 }

@@ -1,7 +1,7 @@
 // The fields that steer the two water operators.
-import type { Field } from "../grid/raster.ts";
-import type { DemTerrain } from "../hydrology/terrain.ts";
-import { meanSlope } from "./gradients.ts";
+import type { Field } from "../raster/raster.ts";
+import type { DemDomain } from "../flow/domain.ts";
+import { meanSlope } from "../raster/gradients.ts";
 
 /** In mm/yr. Under this much rain, a catchment's discharge is measured by its area alone. */
 export const USUAL_PRECIPITATION = 1000;
@@ -33,7 +33,7 @@ function isZero(field: Field): boolean {
 
 /** The warning for a run that changed nothing. `needed` holds what must not be 0, by flag. */
 export function whyUnchanged(
-  { heights, metrics, outlets }: DemTerrain,
+  { heights, metrics, outlets }: DemDomain,
   needed: Record<string, Field | undefined>,
   otherwise: string = "the water is too weak here, or runs straight off the DEM. " +
     `Try more ${Object.keys(needed)[0]}.`,

@@ -1,4 +1,4 @@
-import type { CellMetrics } from "../grid/metrics.ts";
+import type { CellMetrics } from "../raster/metrics.ts";
 
 /**
  * The volumes of a run, in m³. The terrain's volume changes by `deposited − eroded + added`, and

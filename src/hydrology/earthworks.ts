@@ -1,5 +1,5 @@
-import type { CellMetrics } from "../grid/metrics.ts";
-import { metresPerHeightUnit, type Raster } from "../grid/raster.ts";
+import type { CellMetrics } from "../raster/metrics.ts";
+import { metresPerHeightUnit, type Raster } from "../raster/raster.ts";
 
 /** What was added to a DEM and taken from it, in m³ and m. */
 export interface Earthworks {

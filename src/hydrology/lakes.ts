@@ -1,10 +1,10 @@
 // A lake is the water of basins whose passes to each other lie under it.
-import type { Context } from "../context.ts";
-import { codeOffsets } from "./lattice.ts";
+import type { Context } from "../core/context.ts";
+import { codeOffsets } from "../flow/lattice.ts";
 import type { Regions } from "./outlines.ts";
-import type { BasinGraph, Drainage } from "./router.ts";
+import type { BasinGraph, Drainage } from "../flow/router.ts";
 import { requireRoomForShapes } from "./shape_budget.ts";
-import type { DemTerrain } from "./terrain.ts";
+import type { DemDomain } from "../flow/domain.ts";
 
 /** `level` and `max_depth` are in the DEM's unit, `area` in m² and `volume` in m³. */
 export type Lake = Record<"id" | "level" | "max_depth" | "area" | "volume", number>;
@@ -31,7 +31,7 @@ interface Soundings {
 
 /** Overwrites the drainage's labels. */
 export async function findLakes(
-  terrain: DemTerrain,
+  terrain: DemDomain,
   drainage: Drainage,
   { minArea, minDepth, metresPerUnit }: LakeLimits,
   context: Context,
@@ -88,7 +88,7 @@ function lakeRoots({ spills, levels, order, passes }: BasinGraph): Int32Array {
 }
 
 function soundRow(
-  { heights, width, metrics }: DemTerrain,
+  { heights, width, metrics }: DemDomain,
   { labels, levels }: BasinGraph,
   roots: Int32Array,
   { areas, volumes, deepestCells }: Soundings,

@@ -1,7 +1,7 @@
 // What the sizes of rivers and lakes are measured against, when the user names none.
-import type { Context } from "../context.ts";
-import { type Field, fieldAt } from "../grid/raster.ts";
-import type { DemTerrain } from "./terrain.ts";
+import type { Context } from "../core/context.ts";
+import { type Field, fieldAt } from "../raster/raster.ts";
+import type { DemDomain } from "../flow/domain.ts";
 
 /** The cells that are neither sea nor nodata. */
 export interface Land {
@@ -16,7 +16,7 @@ const LIKELY_SEA_SHARE = 0.05;
 
 /** Also warns of a sea that was not declared, since its floor would be treated as land. */
 export function surveyLand(
-  terrain: DemTerrain,
+  terrain: DemDomain,
   seaLevel: number | undefined,
   context: Context,
   field: Field = 1,

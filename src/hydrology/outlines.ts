@@ -1,7 +1,7 @@
-import type { Context } from "../context.ts";
-import { type Feature, feature } from "../features/layer.ts";
-import { polygonize } from "../features/polygonize.ts";
-import type { Grid } from "../grid/grid.ts";
+import type { Context } from "../core/context.ts";
+import { type Feature, feature } from "../vector/layer.ts";
+import { polygonize } from "../vector/polygonize.ts";
+import type { Grid } from "../raster/grid.ts";
 import { requireRoomForShapes } from "./shape_budget.ts";
 
 /** Parts of a grid. Each cell holds the index of its part's attributes, or -1. */

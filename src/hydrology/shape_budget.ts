@@ -1,5 +1,5 @@
-import { type Context, formatBytes } from "../context.ts";
-import { ResourceError } from "../errors.ts";
+import { type Context, formatBytes } from "../core/context.ts";
+import { ResourceError } from "../core/errors.ts";
 
 const FEATURE_BYTES = 600, VERTEX_BYTES = 80;
 // Features live on the JavaScript heap, whose end is a crash however much memory is free.

@@ -1,6 +1,6 @@
 // Between a `Crs` and the texts that name one. GDAL starts only for what cannot be read here.
-import { DataError, messageOf, ParameterError } from "../errors.ts";
-import type { Crs, GeoTiffKeys } from "../grid/crs.ts";
+import { DataError, messageOf, ParameterError } from "../core/errors.ts";
+import type { Crs, GeoTiffKeys } from "../raster/crs.ts";
 import { commonWkt } from "./crs_common.ts";
 import type { Gdal } from "./gdal.ts";
 import { epsgCodeOf, geometryOf, horizontalPart, parseWkt, type WktNode } from "./wkt.ts";

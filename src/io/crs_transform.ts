@@ -1,9 +1,9 @@
 // Moves points, bounds and layers between CRSs. Coordinates are always x (or longitude) first.
-import { DataError } from "../errors.ts";
-import type { Layer } from "../features/layer.ts";
-import { transformGeometry, worldWidth } from "../features/reproject.ts";
-import { type Crs, type PointTransform, sameCrs } from "../grid/crs.ts";
-import type { Bounds } from "../grid/grid.ts";
+import { DataError } from "../core/errors.ts";
+import type { Layer } from "../vector/layer.ts";
+import { transformGeometry, worldWidth } from "../vector/reproject.ts";
+import { type Crs, type PointTransform, sameCrs } from "../raster/crs.ts";
+import type { Bounds } from "../raster/grid.ts";
 import { wktOf } from "./crs_lookup.ts";
 import {
   degreesPerUnitOf,

@@ -1,4 +1,4 @@
-import { FileError, TerrarillError } from "../errors.ts";
+import { FileError, TerrarillError } from "../core/errors.ts";
 
 const REASONS: Readonly<Record<string, string>> = {
   ENOENT: "no such file or folder",

@@ -1,8 +1,8 @@
 // The one door to GDAL. It drives the module under gdal3.js's wrapper, which starts twice as fast
 // and keeps GDAL's own messages. That module is internal to the package, so the version is pinned.
 import { fileURLToPath } from "node:url";
-import { DataError } from "../errors.ts";
-import type { PointTransform } from "../grid/crs.ts";
+import { DataError } from "../core/errors.ts";
+import type { PointTransform } from "../raster/crs.ts";
 import { readBytes } from "./file_errors.ts";
 import { type FileSystem, gdalPath, showHostFiles } from "./gdal_host_files.ts";
 

@@ -1,7 +1,7 @@
 // A .prj or a .qml goes by the stem alone, so site.asc and site.shp would each take the other's.
 import { basename, extname } from "node:path";
-import type { Context } from "../context.ts";
-import { FileError } from "../errors.ts";
+import type { Context } from "../core/context.ts";
+import { FileError } from "../core/errors.ts";
 import { exists } from "./file_errors.ts";
 import { findBeside, spellings, withSuffix, worldFileSuffixes } from "./raster/sidecars.ts";
 import type { Staging } from "./staging.ts";

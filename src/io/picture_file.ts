@@ -1,9 +1,9 @@
 import { Buffer } from "node:buffer";
 import { extname } from "node:path";
-import { type Context, createContext } from "../context.ts";
-import { ParameterError } from "../errors.ts";
-import type { Bitmap, Picture } from "../grid/picture.ts";
-import type { Provenance } from "../provenance.ts";
+import { type Context, createContext } from "../core/context.ts";
+import { ParameterError } from "../core/errors.ts";
+import type { Bitmap, Picture } from "../raster/picture.ts";
+import type { Provenance } from "../core/provenance.ts";
 import { touching } from "./file_errors.ts";
 import { outdateRasterSidecars } from "./namesakes.ts";
 import { encodePng } from "./png.ts";

@@ -1,11 +1,11 @@
 // A QGIS project file (.qgs) that opens written outputs with their styles.
-import { rectangle } from "../features/ground_shapes.ts";
-import type { Layer } from "../features/layer.ts";
-import { boundsOf, pathsOf } from "../features/shapes.ts";
-import { type Crs, sameCrs } from "../grid/crs.ts";
-import { type Bounds, gridBounds } from "../grid/grid.ts";
-import type { Bitmap } from "../grid/picture.ts";
-import type { Raster } from "../grid/raster.ts";
+import { rectangle } from "../vector/ground_shapes.ts";
+import type { Layer } from "../vector/layer.ts";
+import { boundsOf, pathsOf } from "../vector/shapes.ts";
+import { type Crs, sameCrs } from "../raster/crs.ts";
+import { type Bounds, gridBounds } from "../raster/grid.ts";
+import type { Bitmap } from "../raster/picture.ts";
+import type { Raster } from "../raster/raster.ts";
 import { layerStyleXml, QGIS_DOCTYPE, QGIS_VERSION, rasterStyleXml } from "./qml.ts";
 import { element, writeXml, type XmlElement } from "./xml.ts";
 

@@ -1,6 +1,6 @@
 // Styles as QGIS stores them: in a .qml sidecar, a GeoPackage's layer_styles, or a project.
-import type { GeometryKind, Layer } from "../features/layer.ts";
-import type { LayerStyle, LegendEntry, RasterStyle } from "../style.ts";
+import type { GeometryKind, Layer } from "../vector/layer.ts";
+import type { LayerStyle, LegendEntry, RasterStyle } from "../core/style.ts";
 import { channels, gradient, symbol } from "./qml_symbols.ts";
 import { type Attributes, element, writeXml, type XmlElement } from "./xml.ts";
 

@@ -1,6 +1,6 @@
 // The symbols and colour ramps of QGIS's style format.
-import type { GeometryKind } from "../features/layer.ts";
-import type { Color, LayerStyle, LegendEntry } from "../style.ts";
+import type { GeometryKind } from "../vector/layer.ts";
+import type { Color, LayerStyle, LegendEntry } from "../core/style.ts";
 import { element, type XmlElement } from "./xml.ts";
 
 interface Options {

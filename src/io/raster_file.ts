@@ -1,11 +1,11 @@
 // Raster files in and out. GeoTIFF is handled here; the other formats go through GDAL.
 import { extname } from "node:path";
-import { type Context, createContext, type RunOptions } from "../context.ts";
-import { DataError, ParameterError } from "../errors.ts";
-import { describeSize, type Grid } from "../grid/grid.ts";
-import type { Bitmap } from "../grid/picture.ts";
-import type { Raster } from "../grid/raster.ts";
-import type { RasterStyle } from "../style.ts";
+import { type Context, createContext, type RunOptions } from "../core/context.ts";
+import { DataError, ParameterError } from "../core/errors.ts";
+import { describeSize, type Grid } from "../raster/grid.ts";
+import type { Bitmap } from "../raster/picture.ts";
+import type { Raster } from "../raster/raster.ts";
+import type { RasterStyle } from "../core/style.ts";
 import { exists, touching } from "./file_errors.ts";
 import { outdateRasterSidecars, requireOwnPrj, stageStyle } from "./namesakes.ts";
 import { requireNoOtherLayers } from "./raster/geopackage_target.ts";

@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { FileError } from "../errors.ts";
+import { FileError } from "../core/errors.ts";
 import { asFileError, exists, touching } from "./file_errors.ts";
 
 /** How to write a file. */

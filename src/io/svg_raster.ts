@@ -2,7 +2,7 @@
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
 // Importing a file of the font's package is what makes Deno fetch it along with the code.
 import "@expo-google-fonts/pt-sans/metadata.json" with { type: "json" };
-import type { Bitmap, Drawing } from "../grid/picture.ts";
+import type { Bitmap, Drawing } from "../raster/picture.ts";
 
 const FONTS = ["400Regular/PTSans_400Regular.ttf", "700Bold/PTSans_700Bold.ttf"];
 

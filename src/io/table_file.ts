@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { CsvError, parse } from "csv-parse/sync";
-import { DataError } from "../errors.ts";
-import type { Table } from "../features/table.ts";
+import { DataError } from "../core/errors.ts";
+import type { Table } from "../table/table.ts";
 import { readBundled } from "./bundled.ts";
 import { readBytes } from "./file_errors.ts";
 import { decodeText } from "./text.ts";

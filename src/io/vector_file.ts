@@ -1,9 +1,9 @@
 // Reads and writes vector layers. Each format's code loads when it is first needed.
 import { extname } from "node:path";
-import { type Context, createContext, type RunOptions } from "../context.ts";
-import { DataError, ParameterError } from "../errors.ts";
-import type { Layer } from "../features/layer.ts";
-import type { Crs } from "../grid/crs.ts";
+import { type Context, createContext, type RunOptions } from "../core/context.ts";
+import { DataError, ParameterError } from "../core/errors.ts";
+import type { Layer } from "../vector/layer.ts";
+import type { Crs } from "../raster/crs.ts";
 import { parseCrs } from "./crs_lookup.ts";
 import { exists, readBytes, touching } from "./file_errors.ts";
 import { requireOwnPrj } from "./namesakes.ts";

@@ -1,6 +1,6 @@
 // Reads what Terrarill needs to know of a CRS from its well-known text.
-import { DataError } from "../errors.ts";
-import type { CrsGeometry, Ellipsoid } from "../grid/crs.ts";
+import { DataError } from "../core/errors.ts";
+import type { CrsGeometry, Ellipsoid } from "../raster/crs.ts";
 
 /** `KEYWORD[values…, children…]`. */
 export interface WktNode {

@@ -1,5 +1,5 @@
 // The cells of a map cut into triangles, so that what is traced on them follows their edges.
-import { UnionFind } from "../numeric/union_find.ts";
+import { UnionFind } from "../core/numeric/union_find.ts";
 
 /** Where the four numbers of a point lie: two in the CRS, and two in metres on the ground. */
 export const X = 0, Y = 1, EAST = 2, NORTH = 3, POINT = 4;

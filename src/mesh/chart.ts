@@ -1,8 +1,8 @@
 // How a mesh's surface lies on a map.
-import type { Context } from "../context.ts";
-import type { Position } from "../features/layer.ts";
-import type { Crs } from "../grid/crs.ts";
-import { type Bounds, cellToWorld, type Grid } from "../grid/grid.ts";
+import type { Context } from "../core/context.ts";
+import type { Position } from "../vector/layer.ts";
+import type { Crs } from "../raster/crs.ts";
+import { type Bounds, cellToWorld, type Grid } from "../raster/grid.ts";
 import { direction, type Space } from "./space.ts";
 import { scaled, type Vector } from "./vector.ts";
 

@@ -1,8 +1,8 @@
 // The hexes of a map: which slots of a lattice are used, and where their corners lie.
-import type { Context } from "../context.ts";
-import type { AttributeType, Feature, Position } from "../features/layer.ts";
-import type { Crs } from "../grid/crs.ts";
-import type { GroundPlane } from "../grid/ground_plane.ts";
+import type { Context } from "../core/context.ts";
+import type { AttributeType, Feature, Position } from "../vector/layer.ts";
+import type { Crs } from "../raster/crs.ts";
+import type { GroundPlane } from "../raster/ground_plane.ts";
 import {
   centreSteps,
   cornerSteps,

@@ -3,8 +3,8 @@
 // The work is done in lanes: the straight columns of flat hexes, or the rows of pointy ones. Odd
 // lanes are shifted by half a hex. Across the lanes a step is half an edge, and along them half a
 // hex, so that every corner and centre lies at whole steps.
-import type { Position } from "../features/layer.ts";
-import type { Bounds } from "../grid/grid.ts";
+import type { Position } from "../vector/layer.ts";
+import type { Bounds } from "../raster/grid.ts";
 
 export type Orientation = "flat" | "pointy";
 

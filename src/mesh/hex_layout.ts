@@ -1,14 +1,14 @@
 // Decides which hexes a map has, from the area and the sizes that the user gave.
-import type { Context } from "../context.ts";
-import { DataError, ParameterError, ResourceError } from "../errors.ts";
-import { groundPath, narrowestBounds, ringArea } from "../features/ground_shapes.ts";
-import { boundsOf } from "../features/shapes.ts";
-import type { Position } from "../features/layer.ts";
-import { worldWidth } from "../features/reproject.ts";
-import type { Crs } from "../grid/crs.ts";
-import type { Bounds } from "../grid/grid.ts";
-import { type GroundPlane, groundPlane } from "../grid/ground_plane.ts";
-import { latitudeOf, metresPerUnitAt } from "../grid/metrics.ts";
+import type { Context } from "../core/context.ts";
+import { DataError, ParameterError, ResourceError } from "../core/errors.ts";
+import { groundPath, narrowestBounds, ringArea } from "../vector/ground_shapes.ts";
+import { boundsOf } from "../vector/shapes.ts";
+import type { Position } from "../vector/layer.ts";
+import { worldWidth } from "../vector/reproject.ts";
+import type { Crs } from "../raster/crs.ts";
+import type { Bounds } from "../raster/grid.ts";
+import { type GroundPlane, groundPlane } from "../raster/ground_plane.ts";
+import { latitudeOf, metresPerUnitAt } from "../raster/metrics.ts";
 import { buildHexGrid, type HexGrid } from "./hex_grid.ts";
 import {
   coveringLattice,

@@ -1,11 +1,11 @@
 // Rasters read over hexes and meshes. `toRaster` takes points of the map into the raster's CRS.
-import type { Context } from "../context.ts";
-import type { Position } from "../features/layer.ts";
-import type { PointTransform } from "../grid/crs.ts";
-import { cellToWorld, type Grid, locate } from "../grid/grid.ts";
-import { cellMetrics } from "../grid/metrics.ts";
-import type { Surface } from "../grid/raster.ts";
-import { createSampler } from "../grid/resample.ts";
+import type { Context } from "../core/context.ts";
+import type { Position } from "../vector/layer.ts";
+import type { PointTransform } from "../raster/crs.ts";
+import { cellToWorld, type Grid, locate } from "../raster/grid.ts";
+import { cellMetrics } from "../raster/metrics.ts";
+import type { Surface } from "../raster/raster.ts";
+import { createSampler } from "../raster/resample.ts";
 import { type CellMesh, nextCorner, POINT, X, Y } from "./cell_mesh.ts";
 import type { HexGrid } from "./hex_grid.ts";
 

@@ -1,5 +1,5 @@
 // Connected patches of equally labelled points, with the slivers among them merged away.
-import { UnionFind } from "../numeric/union_find.ts";
+import { UnionFind } from "../core/numeric/union_find.ts";
 import { EAST, type FineMesh, nextCorner, NORTH, POINT, triangleArea } from "./cell_mesh.ts";
 
 export interface Regions {

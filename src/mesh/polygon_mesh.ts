@@ -1,9 +1,9 @@
 // The polygons of a layer as one mesh, however they were drawn.
 import earcut from "earcut";
 import KDBush from "kdbush";
-import { ringArea } from "../features/ground_shapes.ts";
-import type { Position } from "../features/layer.ts";
-import type { GroundPlane } from "../grid/ground_plane.ts";
+import { ringArea } from "../vector/ground_shapes.ts";
+import type { Position } from "../vector/layer.ts";
+import type { GroundPlane } from "../raster/ground_plane.ts";
 import { type CellMesh, EAST, NORTH, POINT } from "./cell_mesh.ts";
 
 /** Each cell is a list of polygons. Corners less than `snap` metres apart become one. */

@@ -1,8 +1,8 @@
 // The borders between regions, by marching triangles. A border crosses each edge between two
 // regions once, and three borders meet inside their triangle. So, wherever the crossings lie,
 // the regions are valid polygons that tile the mesh.
-import { ringArea } from "../features/ground_shapes.ts";
-import type { Position } from "../features/layer.ts";
+import { ringArea } from "../vector/ground_shapes.ts";
+import type { Position } from "../vector/layer.ts";
 import { EAST, type FineMesh, nextCorner, POINT, triangleArea, X } from "./cell_mesh.ts";
 import type { Regions } from "./mesh_regions.ts";
 

@@ -1,7 +1,7 @@
 // A page with a map of classes over relief, and their legend.
-import type { Drawing } from "../grid/picture.ts";
-import type { Surface } from "../grid/raster.ts";
-import type { LegendEntry } from "../style.ts";
+import type { Drawing } from "../raster/picture.ts";
+import type { Surface } from "../raster/raster.ts";
+import type { LegendEntry } from "../core/style.ts";
 import { colorize } from "./color.ts";
 import { applyLight, hillshade } from "./relief.ts";
 import { LEVEL_LIGHT } from "./shading.ts";

@@ -1,4 +1,4 @@
-import type { Color, LegendEntry, RasterStyle } from "../style.ts";
+import type { Color, LegendEntry, RasterStyle } from "../core/style.ts";
 
 export type Rgba = readonly [number, number, number, number];
 

@@ -1,5 +1,5 @@
-import type { Bitmap, Picture } from "../grid/picture.ts";
-import type { Surface } from "../grid/raster.ts";
+import type { Bitmap, Picture } from "../raster/picture.ts";
+import type { Surface } from "../raster/raster.ts";
 import { colorize } from "./color.ts";
 import { CHANGE } from "./palettes.ts";
 import { applyLight, hillshade, paintRelief } from "./relief.ts";

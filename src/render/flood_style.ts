@@ -1,4 +1,4 @@
-import type { RasterStyle } from "../style.ts";
+import type { RasterStyle } from "../core/style.ts";
 import { rasterStyle } from "./raster_styles.ts";
 
 const WATER = "#8fbfdc";

@@ -1,11 +1,11 @@
 // A hex map for printing, drawn in metres on the ground so that its hexes are regular.
-import { ParameterError } from "../errors.ts";
-import { boundsOf } from "../features/shapes.ts";
-import type { Position } from "../features/layer.ts";
-import type { Grid } from "../grid/grid.ts";
-import type { Bitmap, Drawing } from "../grid/picture.ts";
-import type { Surface } from "../grid/raster.ts";
-import type { Color } from "../style.ts";
+import { ParameterError } from "../core/errors.ts";
+import { boundsOf } from "../vector/shapes.ts";
+import type { Position } from "../vector/layer.ts";
+import type { Grid } from "../raster/grid.ts";
+import type { Bitmap, Drawing } from "../raster/picture.ts";
+import type { Surface } from "../raster/raster.ts";
+import type { Color } from "../core/style.ts";
 import { formatColor, parseColor } from "./color.ts";
 import { signOf } from "./hex_symbols.ts";
 import { hillshade } from "./relief.ts";

@@ -1,4 +1,4 @@
-import type { Color, LegendEntry } from "../style.ts";
+import type { Color, LegendEntry } from "../core/style.ts";
 
 /** Colours along values from 0 to 1. */
 export type Palette = readonly LegendEntry[];

@@ -1,9 +1,9 @@
 // A world as a flat relief with the boundaries of its plates, and a planet also as globes.
-import type { Layer } from "../features/layer.ts";
-import { pathsOf } from "../features/shapes.ts";
-import { worldToCell } from "../grid/grid.ts";
-import type { Bitmap, Drawing } from "../grid/picture.ts";
-import type { Surface } from "../grid/raster.ts";
+import type { Layer } from "../vector/layer.ts";
+import { pathsOf } from "../vector/shapes.ts";
+import { worldToCell } from "../raster/grid.ts";
+import type { Bitmap, Drawing } from "../raster/picture.ts";
+import type { Surface } from "../raster/raster.ts";
 import { shadedRelief } from "./relief.ts";
 import type { Embed } from "./sheet.ts";
 import { svgDocument, svgText } from "./svg.ts";

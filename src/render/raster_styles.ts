@@ -1,4 +1,4 @@
-import type { LegendEntry, RasterStyle } from "../style.ts";
+import type { LegendEntry, RasterStyle } from "../core/style.ts";
 import { formatColor, rampColor } from "./color.ts";
 import { CHANGE, evenly, LAND, landReach, type Palette, SEA, seaReach } from "./palettes.ts";
 

@@ -1,9 +1,9 @@
 // Shaded relief: height tints under warm light and cool shade, with the sea floor in blues.
-import type { Context } from "../context.ts";
-import type { Grid, Window } from "../grid/grid.ts";
-import { type CellMetrics, cellMetrics } from "../grid/metrics.ts";
-import type { Bitmap } from "../grid/picture.ts";
-import type { Surface } from "../grid/raster.ts";
+import type { Context } from "../core/context.ts";
+import type { Grid, Window } from "../raster/grid.ts";
+import { type CellMetrics, cellMetrics } from "../raster/metrics.ts";
+import type { Bitmap } from "../raster/picture.ts";
+import type { Surface } from "../raster/raster.ts";
 import { rampColor } from "./color.ts";
 import { LAND, landReach, type Palette, SEA, seaReach } from "./palettes.ts";
 import { type ReliefLook, reliefLook, type ReliefOptions } from "./relief_look.ts";

@@ -1,8 +1,8 @@
 // What a relief picture needs to know of the whole DEM. It comes from a fixed lattice of samples,
 // so a DEM that is read in tiles gets the same look.
-import { type Grid, wholeOf, type Window } from "../grid/grid.ts";
-import { type CellMetrics, cellMetrics } from "../grid/metrics.ts";
-import { metresPerHeightUnit, type Surface } from "../grid/raster.ts";
+import { type Grid, wholeOf, type Window } from "../raster/grid.ts";
+import { type CellMetrics, cellMetrics } from "../raster/metrics.ts";
+import { metresPerHeightUnit, type Surface } from "../raster/raster.ts";
 
 export interface ReliefOptions {
   /** In metres. Unset, it is 0 where a hundredth of the DEM lies that low; else there is no sea. */

@@ -1,6 +1,6 @@
 // Light on terrain. A cell's light depends only on the cells within RELIEF_HALO of it.
-import type { Grid, Window } from "../grid/grid.ts";
-import type { CellMetrics } from "../grid/metrics.ts";
+import type { Grid, Window } from "../raster/grid.ts";
+import type { CellMetrics } from "../raster/metrics.ts";
 import type { ReliefLook } from "./relief_look.ts";
 
 export const RELIEF_HALO = 8;

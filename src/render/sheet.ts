@@ -1,6 +1,6 @@
 // A page of titled maps of one size, with legends and a scale bar.
-import type { Bitmap, Drawing } from "../grid/picture.ts";
-import type { LegendEntry } from "../style.ts";
+import type { Bitmap, Drawing } from "../raster/picture.ts";
+import type { LegendEntry } from "../core/style.ts";
 import { escapeXml, svgDocument, svgText } from "./svg.ts";
 
 /** Turns a bitmap into an address that an SVG image can hold. */

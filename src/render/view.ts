@@ -1,8 +1,8 @@
 // A raster as a page shows it: north up, in true proportions, and at the page's resolution.
-import { createCubicSampler } from "../grid/cubic.ts";
-import { cellToWorld, type Grid, gridBounds, worldToCell } from "../grid/grid.ts";
-import { cellMetrics, metresPerUnitAt } from "../grid/metrics.ts";
-import type { Surface } from "../grid/raster.ts";
+import { createCubicSampler } from "../raster/cubic.ts";
+import { cellToWorld, type Grid, gridBounds, worldToCell } from "../raster/grid.ts";
+import { cellMetrics, metresPerUnitAt } from "../raster/metrics.ts";
+import type { Surface } from "../raster/raster.ts";
 
 const MAX_SAMPLES_ACROSS = 6;
 // Wider maps in degrees have no one scale, and are shown in their own proportions.

@@ -1,9 +1,9 @@
 // A shaded relief with its lakes, and with rivers that widen as they gather water.
-import type { Feature, Layer, Position } from "../features/layer.ts";
-import { pathsOf } from "../features/shapes.ts";
-import { type Grid, worldToCell } from "../grid/grid.ts";
-import type { Drawing } from "../grid/picture.ts";
-import type { Surface } from "../grid/raster.ts";
+import type { Feature, Layer, Position } from "../vector/layer.ts";
+import { pathsOf } from "../vector/shapes.ts";
+import { type Grid, worldToCell } from "../raster/grid.ts";
+import type { Drawing } from "../raster/picture.ts";
+import type { Surface } from "../raster/raster.ts";
 import { formatColor, rampColor } from "./color.ts";
 import { evenly } from "./palettes.ts";
 import { shadedRelief } from "./relief.ts";

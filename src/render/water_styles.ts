@@ -1,6 +1,6 @@
-import type { Feature } from "../features/layer.ts";
-import { valueRange } from "../grid/raster.ts";
-import type { LayerStyle, LegendEntry, RasterStyle } from "../style.ts";
+import type { Feature } from "../vector/layer.ts";
+import { valueRange } from "../raster/raster.ts";
+import type { LayerStyle, LegendEntry, RasterStyle } from "../core/style.ts";
 
 /** Hue follows the compass, and slopes that face north-west are the lightest, as if lit. */
 export const DIRECTION_STYLE: RasterStyle = {

@@ -1,17 +1,26 @@
 // The starting state: plates, continents of welded terranes, and sea floor that ages from its ridges.
-import type { Context } from "../context.ts";
+import type { Context } from "../core/context.ts";
 import type { Mesh } from "../mesh/mesh.ts";
 import { borderNodes, foreignNeighbour } from "../mesh/regions.ts";
 import { separation } from "../mesh/space.ts";
 import type { Source } from "../mesh/spread.ts";
 import { smooth } from "../mesh/values.ts";
-import { hash, randomSequence } from "../numeric/random.ts";
-import { contactsOf } from "./contacts.ts";
-import { BIRTH, bump, BUOYANCY, CONTINENT, PARCEL_SIZE, ramp, RELIEF, WEAKNESS } from "./crust.ts";
-import { type Layout, scatter } from "./layout.ts";
-import { Plate } from "./plate.ts";
-import { dockFragments } from "./reorganise.ts";
-import { ancestor, Mosaic, type Terrane, terraneWidth, trait } from "./terranes.ts";
+import { hash, randomSequence } from "../core/numeric/random.ts";
+import { contactsOf } from "./plates/contacts.ts";
+import {
+  BIRTH,
+  bump,
+  BUOYANCY,
+  CONTINENT,
+  PARCEL_SIZE,
+  ramp,
+  RELIEF,
+  WEAKNESS,
+} from "./crust/crust.ts";
+import { type Layout, scatter } from "./plates/layout.ts";
+import { Plate } from "./plates/plate.ts";
+import { dockFragments } from "./plates/reorganise.ts";
+import { ancestor, Mosaic, type Terrane, terraneWidth, trait } from "./plates/terranes.ts";
 import type { World } from "./world.ts";
 
 // The numbers of a terrane.

@@ -1,11 +1,11 @@
-import type { Context } from "../context.ts";
-import { contactsOf } from "./contacts.ts";
-import { buryVents, runEvents } from "./events.ts";
-import { movePlates } from "./motion.ts";
-import { deform } from "./orogeny.ts";
-import { dockFragments, redirect, riftLargest } from "./reorganise.ts";
-import { fillGaps } from "./spreading.ts";
-import { subduct } from "./subduction.ts";
+import type { Context } from "../core/context.ts";
+import { contactsOf } from "./plates/contacts.ts";
+import { buryVents, runEvents } from "./events/events.ts";
+import { movePlates } from "./plates/motion.ts";
+import { deform } from "./crust/orogeny.ts";
+import { dockFragments, redirect, riftLargest } from "./plates/reorganise.ts";
+import { fillGaps } from "./crust/spreading.ts";
+import { subduct } from "./crust/subduction.ts";
 import type { World } from "./world.ts";
 
 // Myr between the things that need no attention at every step.

@@ -1,13 +1,13 @@
 // A world as a file. After the line "Terrarill planet <version>" comes one gzip stream, whose
 // checksum finds damage. It holds a line of JSON, and then for each plate its nodes as int32 and
 // its parcels as float32, little-endian.
-import type { Context } from "../context.ts";
-import { DataError, ParameterError } from "../errors.ts";
+import type { Context } from "../core/context.ts";
+import { DataError, ParameterError } from "../core/errors.ts";
 import type { Pose } from "../mesh/pose.ts";
 import type { Vector } from "../mesh/vector.ts";
-import { PARCEL_SIZE } from "./crust.ts";
-import { Plate, type PlateTraits } from "./plate.ts";
-import { type Shape, type Stage, stageOf } from "./stage.ts";
+import { PARCEL_SIZE } from "./crust/crust.ts";
+import { Plate, type PlateTraits } from "./plates/plate.ts";
+import { type ModelDomain, modelDomainOf, type Shape } from "./model_domain.ts";
 import { type History, type Settings, World } from "./world.ts";
 
 interface SavedPlate extends PlateTraits {
@@ -28,7 +28,7 @@ interface Header {
 const VERSION = 1;
 const FIRST_LINE = /^Terrarill planet (\d+)\n/;
 
-export async function encodeState({ shape }: Stage, world: World): Promise<Uint8Array> {
+export async function encodeState({ shape }: ModelDomain, world: World): Promise<Uint8Array> {
   const { settings, history } = world, blocks: BlobPart[] = [];
   const plates = world.plates.map((plate): SavedPlate => {
     const nodes = Int32Array.from(plate.parcels());
@@ -48,7 +48,7 @@ export async function decodeState(
   bytes: Uint8Array,
   kind: Shape["kind"],
   context: Context,
-): Promise<{ stage: Stage; world: World }> {
+): Promise<{ domain: ModelDomain; world: World }> {
   const body = await unpacked(bytes);
   let end = body.indexOf(10) + 1;
   const { shape, settings, history, plates }: Header = JSON.parse(
@@ -57,18 +57,19 @@ export async function decodeState(
   if (shape.kind !== kind) {
     throw new ParameterError(`resume was saved by tectonic-${shape.kind}; resume it there.`);
   }
-  const stage = stageOf(shape, plates.length, context), world = new World(stage.mesh, settings);
+  const domain = modelDomainOf(shape, plates.length, context),
+    world = new World(domain.mesh, settings);
   const take = (numbers: number): ArrayBuffer => body.slice(end, end += 4 * numbers).buffer;
   world.history = history;
   world.plates = plates.map((saved) => {
-    const plate = new Plate(stage.mesh, saved), nodes = new Int32Array(take(saved.parcels));
+    const plate = new Plate(domain.mesh, saved), nodes = new Int32Array(take(saved.parcels));
     const data = new Float32Array(take(saved.parcels * PARCEL_SIZE));
     nodes.forEach((node, index) => plate.add(node, data, index * PARCEL_SIZE));
     const { motion, pose, area, firstArea } = saved;
     return Object.assign(plate, { motion, pose, area, firstArea });
   });
   world.updateRims();
-  return { stage, world };
+  return { domain, world };
 }
 
 async function unpacked(bytes: Uint8Array): Promise<Uint8Array> {

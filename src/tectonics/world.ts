@@ -1,7 +1,7 @@
 import type { Mesh } from "../mesh/mesh.ts";
 import { Spread } from "../mesh/spread.ts";
 import type { Vector } from "../mesh/vector.ts";
-import type { Plate } from "./plate.ts";
+import type { Plate } from "./plates/plate.ts";
 
 /** What stays the same for the life of a world. */
 export interface Settings {

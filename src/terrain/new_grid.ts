@@ -1,7 +1,7 @@
-import { ParameterError } from "../errors.ts";
-import type { Crs } from "../grid/crs.ts";
-import type { Bounds, Grid } from "../grid/grid.ts";
-import { metresPerUnitAt } from "../grid/metrics.ts";
+import { ParameterError } from "../core/errors.ts";
+import type { Crs } from "../raster/crs.ts";
+import type { Bounds, Grid } from "../raster/grid.ts";
+import { metresPerUnitAt } from "../raster/metrics.ts";
 
 export interface GridRequest {
   readonly crs: Crs | null;

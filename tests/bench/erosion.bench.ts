@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readRaster } from "../../mod.ts";
-import { meanSlope } from "../../src/erosion/gradients.ts";
-import { cellMetrics } from "../../src/grid/metrics.ts";
+import { meanSlope } from "../../src/raster/gradients.ts";
+import { cellMetrics } from "../../src/raster/metrics.ts";
 import { plainDroplets, USUAL_RULES } from "../erosion/droplet_reference.ts";
 import {
   benchDem,

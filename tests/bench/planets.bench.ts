@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { createContext } from "../../src/context.ts";
+import { createContext } from "../../src/core/context.ts";
 import { icosphere } from "../../src/mesh/icosphere.ts";
 import { createPlates } from "../../src/tectonics/genesis.ts";
-import { randomLayout } from "../../src/tectonics/layout.ts";
+import { randomLayout } from "../../src/tectonics/plates/layout.ts";
 import { simulate } from "../../src/tectonics/simulate.ts";
 import { World } from "../../src/tectonics/world.ts";
 import { row, secondsText, timeOurs, WORK } from "./harness.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readRaster, writeRaster } from "../../mod.ts";
 import { exists } from "../../src/io/file_errors.ts";
-import { randomAt } from "../../src/numeric/random.ts";
+import { randomAt } from "../../src/core/numeric/random.ts";
 import { fieldPath, NEEDS_FIELD_DATA, ROOT } from "../support/needs.ts";
 import { rasterOf, utmGrid } from "../support/terrain.ts";
 import { benchDem, memoryRow, row, secondsText, timeOurs, timePeer, WORK } from "./harness.ts";

@@ -1,7 +1,7 @@
 import { climate, climateBiomes, DataError, readRaster } from "../../mod.ts";
 import { delayedSlopes, DRIFT } from "../../src/climate/orographic.ts";
-import { cellMetrics } from "../../src/grid/metrics.ts";
-import { createSampler } from "../../src/grid/resample.ts";
+import { cellMetrics } from "../../src/raster/metrics.ts";
+import { createSampler } from "../../src/raster/resample.ts";
 import { parseTable } from "../../src/io/table_file.ts";
 import { assert, assertClose, assertFails } from "../support/assert.ts";
 import { fieldPath, NEEDS_FIELD_DATA, testNeeding } from "../support/needs.ts";

@@ -1,7 +1,7 @@
 // What every algorithm of the registry promises.
 import * as library from "../../mod.ts";
-import { camelCase, kebabCase } from "../../processing/names.ts";
-import { isRaster, isRequired } from "../../processing/parameters.ts";
+import { camelCase, kebabCase } from "../../processing/declaration/names.ts";
+import { isRaster, isRequired } from "../../processing/declaration/parameters.ts";
 import { ALGORITHM_IDS } from "../../processing/registry.ts";
 import { assert, assertFails } from "../support/assert.ts";
 import { hills, QUIET, utmGrid } from "../support/terrain.ts";

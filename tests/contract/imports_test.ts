@@ -9,22 +9,24 @@ const LAYERS = [
   ["mod.ts", "processing/main.ts"],
   ["processing/cli"],
   ["processing/catalog.ts"],
-  ["processing/recipe", "processing/tiles"],
-  ["processing/job"],
+  ["processing/run/recipe", "processing/run/tiles"],
+  ["processing/run/job"],
   ["processing/registry.ts"],
   ["processing/algorithms"],
-  ["processing"],
-  ["src/tiles"],
+  ["processing/declaration"],
+  ["src/terrain", "src/tectonics"],
   ["src/erosion", "src/climate"],
-  ["src/io", "src/hydrology", "src/tectonics", "src/biomes", "src/terrain", "src/render"],
+  ["src/io", "src/hydrology", "src/craters", "src/hexmap", "src/render"],
+  ["src/flow"],
   ["src/compute"],
   ["src/mesh"],
-  ["src/features"],
-  ["src/grid"],
-  ["src/numeric"],
-  ["src"],
+  ["src/vector"],
+  ["src/raster", "src/table"],
+  ["src/core"],
 ];
-const DOMAINS = LAYERS.find((layer) => layer.includes("src/io"));
+// The domains compute; they neither read files nor draw.
+const DOMAINS = ["src/terrain", "src/tectonics", "src/erosion", "src/climate"];
+const EDGES = ["src/io", "src/render"];
 const HEAVY = ["gdal3.js", "@turf/turf", "proj4", "@resvg/resvg-wasm"];
 
 const sources = ["src", "processing"].flatMap((folder) =>
@@ -47,16 +49,12 @@ function importsOf(path) {
 
 /** A folder that is not listed has no part, so a new one must be placed in the layers. */
 function partOf(path) {
-  return LAYERS.flat().find((part) =>
-    path === part || (part.includes("/") ? path.startsWith(`${part}/`) : dirname(path) === part)
-  );
+  return LAYERS.flat().find((part) => path === part || path.startsWith(`${part}/`));
 }
 
 function mayImport(from, to) {
   const layerOf = (part) => LAYERS.findIndex((layer) => layer.includes(part));
-  if (["src/erosion", "src/climate"].includes(from) && DOMAINS.includes(to)) {
-    return to === "src/hydrology";
-  }
+  if (DOMAINS.includes(from) && EDGES.includes(to)) return false;
   return from !== undefined && (from === to || layerOf(to) > layerOf(from));
 }
 
@@ -70,9 +68,9 @@ Deno.test("imports point one way", () => {
   assert.deepEqual(wrong, []);
 });
 
-Deno.test("only src/io and src/tiles touch files", () => {
+Deno.test("only src/io touches files", () => {
   const touching = sources.filter((path) =>
-    /^src\/(?!io\/|tiles\/)/.test(path) &&
+    /^src\/(?!io\/)/.test(path) &&
     /Deno\.(read|write|open|create|remove|mkdir|stat)|node:fs/
       .test(Deno.readTextFileSync(join(ROOT, path)))
   );
@@ -85,6 +83,6 @@ Deno.test("the library and the command line start without the heavy packages", (
     if (!path.endsWith(".ts")) continue;
     for (const { target, eager } of importsOf(path)) if (eager) loaded.add(target);
   }
-  assert.ok(loaded.has("src/erosion/thermal.ts"));
+  assert.ok(loaded.has("src/erosion/hillslope/thermal.ts"));
   assert.deepEqual([...loaded].filter((name) => HEAVY.some((heavy) => name.startsWith(heavy))), []);
 });

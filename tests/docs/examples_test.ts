@@ -2,7 +2,7 @@
 // the pages assume. A block with `title="name"` is saved under that name.
 import { dirname, join } from "node:path";
 import { readRaster, writeRaster } from "../../mod.ts";
-import { windowGrid } from "../../src/grid/grid.ts";
+import { windowGrid } from "../../src/raster/grid.ts";
 import { exists } from "../../src/io/file_errors.ts";
 import { assert } from "../support/assert.ts";
 import { ROOT, testNeeding } from "../support/needs.ts";

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { blockWeathering, DataError } from "../../mod.ts";
 import { Columns } from "../../src/erosion/blocks/columns.ts";
 import { FAR, Walker } from "../../src/erosion/blocks/walker.ts";
-import { cellMetrics } from "../../src/grid/metrics.ts";
+import { cellMetrics } from "../../src/raster/metrics.ts";
 import { parseTable } from "../../src/io/table_file.ts";
 import { assert, assertClose, assertFails, assertSameValues } from "../support/assert.ts";
 import { degreeGrid, hills, QUIET, rasterOf, utmGrid } from "../support/terrain.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { coastalErosion, ParameterError } from "../../mod.ts";
-import { cutShore } from "../../src/erosion/coastal.ts";
+import { cutShore } from "../../src/erosion/coastal/coastal.ts";
 import { assert, assertClose, assertFails, assertSameValues } from "../support/assert.ts";
 import { degreeGrid, hills, QUIET, rasterOf, utmGrid } from "../support/terrain.ts";
 

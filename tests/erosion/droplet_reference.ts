@@ -1,7 +1,7 @@
 // The droplet rules written plainly: one droplet at a time, anywhere on a grid of square cells,
 // with `pits stop`. Tests hold the kernel to it, and the benchmark times the kernel against it.
-import { LIFE, MAX_ROLLS } from "../../src/erosion/droplet_rules.ts";
-import { randomSequence } from "../../src/numeric/random.ts";
+import { LIFE, MAX_ROLLS } from "../../src/erosion/droplet/rules.ts";
+import { randomSequence } from "../../src/core/numeric/random.ts";
 
 /** Changes `heights` in place. `radius` is in cells, and volumes are in height × cells. */
 export function plainDroplets(heights, width, rules) {

@@ -1,6 +1,6 @@
 import { dropletErosion, lakes } from "../../mod.ts";
-import { meanSlope } from "../../src/erosion/gradients.ts";
-import { cellMetrics } from "../../src/grid/metrics.ts";
+import { meanSlope } from "../../src/raster/gradients.ts";
+import { cellMetrics } from "../../src/raster/metrics.ts";
 import { assert, assertClose, assertSameValues } from "../support/assert.ts";
 import { hills, QUIET, rasterOf, utmGrid } from "../support/terrain.ts";
 import { plainDroplets, USUAL_RULES } from "./droplet_reference.ts";

@@ -1,4 +1,4 @@
-import { cellMetrics } from "../../src/grid/metrics.ts";
+import { cellMetrics } from "../../src/raster/metrics.ts";
 import { assertClose } from "../support/assert.ts";
 
 export function mean(values) {

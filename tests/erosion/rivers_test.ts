@@ -1,5 +1,5 @@
 import { fillDepressions, flowDirection, riverErosion } from "../../mod.ts";
-import { randomAt } from "../../src/numeric/random.ts";
+import { randomAt } from "../../src/core/numeric/random.ts";
 import { assert, assertClose } from "../support/assert.ts";
 import { hills, QUIET, rasterOf, utmGrid } from "../support/terrain.ts";
 import { assertLedger, mean, where } from "./measures.ts";

@@ -1,7 +1,7 @@
 // Thermal erosion as a plain float64 scatter loop over every cell, for the kernel to agree with.
-import { RECORD_LENGTH, writeEdgeRecords } from "../../src/erosion/thermal_edges.ts";
-import { cellMetrics } from "../../src/grid/metrics.ts";
-import { COL_STEP, ROW_STEP, stepLengths } from "../../src/grid/neighbours.ts";
+import { RECORD_LENGTH, writeEdgeRecords } from "../../src/erosion/hillslope/thermal_edges.ts";
+import { cellMetrics } from "../../src/raster/metrics.ts";
+import { COL_STEP, ROW_STEP, stepLengths } from "../../src/raster/neighbours.ts";
 
 export function referenceThermal(dem, settings) {
   const { iterations, talusAngle, abrasion, deposit, distribution, smooth, mask } = settings;

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { thermalErosion } from "../../processing/algorithms/erosion/thermal_erosion.ts";
-import { createContext } from "../../src/context.ts";
-import { heightQuantum, runThermal } from "../../src/erosion/thermal_run.ts";
-import { cellMetrics } from "../../src/grid/metrics.ts";
-import { valueRange } from "../../src/grid/raster.ts";
-import { randomAt } from "../../src/numeric/random.ts";
+import { createContext } from "../../src/core/context.ts";
+import { heightQuantum, runThermal } from "../../src/erosion/hillslope/thermal_run.ts";
+import { cellMetrics } from "../../src/raster/metrics.ts";
+import { valueRange } from "../../src/raster/raster.ts";
+import { randomAt } from "../../src/core/numeric/random.ts";
 import { assert, assertClose, assertSameValues } from "../support/assert.ts";
 import { degreeGrid, hills, QUIET, rasterOf, utmGrid } from "../support/terrain.ts";
 import { referenceThermal } from "./thermal_reference.ts";

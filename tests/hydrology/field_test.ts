@@ -7,7 +7,7 @@ import {
   rivers,
   watersheds,
 } from "../../mod.ts";
-import { createSampler } from "../../src/grid/resample.ts";
+import { createSampler } from "../../src/raster/resample.ts";
 import { assert, assertSameValues } from "../support/assert.ts";
 import { fieldPath, NEEDS_FIELD_DATA, testNeeding } from "../support/needs.ts";
 import { QUIET, utmGrid } from "../support/terrain.ts";

@@ -1,5 +1,5 @@
 import { flowDirection, lakes } from "../../mod.ts";
-import { polygonCoverage } from "../../src/features/rasterize.ts";
+import { polygonCoverage } from "../../src/vector/rasterize.ts";
 import { assert, assertClose } from "../support/assert.ts";
 import { QUIET, rasterOf, utmGrid } from "../support/terrain.ts";
 import {

@@ -1,11 +1,11 @@
 // Slow and plain: what the fast code is checked against.
 import fc from "fast-check";
-import { worldToCell } from "../../src/grid/grid.ts";
-import { cellMetrics } from "../../src/grid/metrics.ts";
-import { COL_STEP, ROW_STEP } from "../../src/grid/neighbours.ts";
-import { terrainOf } from "../../src/hydrology/terrain.ts";
-import { MinHeap } from "../../src/numeric/heap.ts";
-import { randomSequence } from "../../src/numeric/random.ts";
+import { worldToCell } from "../../src/raster/grid.ts";
+import { cellMetrics } from "../../src/raster/metrics.ts";
+import { COL_STEP, ROW_STEP } from "../../src/raster/neighbours.ts";
+import { domainOf } from "../../src/flow/domain.ts";
+import { MinHeap } from "../../src/core/numeric/heap.ts";
+import { randomSequence } from "../../src/core/numeric/random.ts";
 import { assert } from "../support/assert.ts";
 import { degreeGrid, hills, rasterOf, utmGrid } from "../support/terrain.ts";
 
@@ -115,7 +115,7 @@ export function cellAreas({ grid, values }) {
 }
 
 export function terrainFor(dem, seaLevel) {
-  return terrainOf(dem, seaLevel, { warn() {} });
+  return domainOf(dem, seaLevel, { warn() {} });
 }
 
 /** Every cell but an outlet has a strictly lower neighbour. */

@@ -1,5 +1,5 @@
 import { ParameterError, readRaster, seaLevel } from "../../mod.ts";
-import { worldToCell } from "../../src/grid/grid.ts";
+import { worldToCell } from "../../src/raster/grid.ts";
 import { assert, assertClose, assertFails, assertSameValues } from "../support/assert.ts";
 import { fieldPath, NEEDS_FIELD_DATA, testNeeding } from "../support/needs.ts";
 import { degreeGrid, hills, QUIET, rasterOf, utmGrid } from "../support/terrain.ts";

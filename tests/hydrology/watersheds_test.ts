@@ -1,7 +1,7 @@
 import { DataError, flowDirection, watersheds } from "../../mod.ts";
-import { feature } from "../../src/features/layer.ts";
-import { WGS84 } from "../../src/grid/crs.ts";
-import { cellToWorld } from "../../src/grid/grid.ts";
+import { feature } from "../../src/vector/layer.ts";
+import { WGS84 } from "../../src/raster/crs.ts";
+import { cellToWorld } from "../../src/raster/grid.ts";
 import { assert, assertClose, assertFails } from "../support/assert.ts";
 import { QUIET, rasterOf, UTM, utmGrid } from "../support/terrain.ts";
 import { cellAreas, forAwkwardDems, neighbour, planetGrid, sum, terrainFor } from "./reference.ts";

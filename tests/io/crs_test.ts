@@ -1,9 +1,9 @@
 import { fromFile } from "geotiff";
 import { join } from "node:path";
-import { DataError, ParameterError } from "../../src/errors.ts";
-import { feature } from "../../src/features/layer.ts";
-import { planetCrs, WGS84 } from "../../src/grid/crs.ts";
-import { metresPerUnitAt } from "../../src/grid/metrics.ts";
+import { DataError, ParameterError } from "../../src/core/errors.ts";
+import { feature } from "../../src/vector/layer.ts";
+import { planetCrs, WGS84 } from "../../src/raster/crs.ts";
+import { metresPerUnitAt } from "../../src/raster/metrics.ts";
 import { commonWkt } from "../../src/io/crs_common.ts";
 import { parseCrs, wktOf } from "../../src/io/crs_lookup.ts";
 import { crsTransform, reprojectBounds, reprojectLayer } from "../../src/io/crs_transform.ts";

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { DataError } from "../../src/errors.ts";
+import { DataError } from "../../src/core/errors.ts";
 import { loadGdal } from "../../src/io/gdal.ts";
 import { assert, assertFails } from "../support/assert.ts";
 import { ROOT } from "../support/needs.ts";

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { DataError, FileError } from "../../src/errors.ts";
+import { DataError, FileError } from "../../src/core/errors.ts";
 import { parseTable, readTable } from "../../src/io/table_file.ts";
 import { assert, assertFails } from "../support/assert.ts";
 

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import fc from "fast-check";
-import { CancelledError, DataError, FileError, ParameterError } from "../../src/errors.ts";
-import { feature } from "../../src/features/layer.ts";
-import { planetCrs, WGS84 } from "../../src/grid/crs.ts";
+import { CancelledError, DataError, FileError, ParameterError } from "../../src/core/errors.ts";
+import { feature } from "../../src/vector/layer.ts";
+import { planetCrs, WGS84 } from "../../src/raster/crs.ts";
 import { parseCrs } from "../../src/io/crs_lookup.ts";
 import { isVectorFile, readLayer, writeLayer } from "../../src/io/vector_file.ts";
 import { assert, assertClose, assertFails } from "../support/assert.ts";

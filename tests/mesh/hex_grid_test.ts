@@ -1,7 +1,7 @@
 import * as turf from "@turf/turf";
 import { hexGrid, ParameterError, readLayer, ResourceError } from "../../mod.ts";
-import { ringArea } from "../../src/features/ground_shapes.ts";
-import { WGS84 } from "../../src/grid/crs.ts";
+import { ringArea } from "../../src/vector/ground_shapes.ts";
+import { WGS84 } from "../../src/raster/crs.ts";
 import { reprojectLayer } from "../../src/io/crs_transform.ts";
 import { assert, assertClose, assertFails } from "../support/assert.ts";
 import { fieldPath, NEEDS_FIELD_DATA, NEEDS_GDAL, testNeeding } from "../support/needs.ts";

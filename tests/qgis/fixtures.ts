@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { writeContents, writePicture, writeRaster } from "../../mod.ts";
 import { loadSpecs } from "../../processing/catalog.ts";
-import { feature } from "../../src/features/layer.ts";
-import { planetCrs } from "../../src/grid/crs.ts";
+import { feature } from "../../src/vector/layer.ts";
+import { planetCrs } from "../../src/raster/crs.ts";
 import { qgisProject } from "../../src/io/qgis_project.ts";
 import { writeLayer } from "../../src/io/vector_file.ts";
 import { degreeGrid, hills, UTM, utmGrid } from "../support/terrain.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { unzipSync } from "fflate";
-import { VERSION } from "../../src/version.ts";
+import { VERSION } from "../../src/core/version.ts";
 import { assert } from "../support/assert.ts";
 import { onPath, ROOT, testNeeding } from "../support/needs.ts";
 import { inFolder, outputOf, run } from "../support/process.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import Ajv from "ajv";
 import { readLayer, readRaster, runRecipe } from "../../mod.ts";
-import { BUILT_IN_RECIPES } from "../../processing/recipe/declaration.ts";
+import { BUILT_IN_RECIPES } from "../../processing/run/recipe/declaration.ts";
 import { assert } from "../support/assert.ts";
 import { ROOT } from "../support/needs.ts";
 import { inFolder } from "../support/process.ts";

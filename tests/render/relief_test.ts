@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { shadedRelief } from "../../mod.ts";
-import { cellMetrics } from "../../src/grid/metrics.ts";
+import { cellMetrics } from "../../src/raster/metrics.ts";
 import { hillshade, paintRelief, reliefPainter } from "../../src/render/relief.ts";
 import { reliefLook } from "../../src/render/relief_look.ts";
 import { LEVEL_LIGHT, withHalo } from "../../src/render/shading.ts";

@@ -1,6 +1,6 @@
-import { WGS84 } from "../../src/grid/crs.ts";
-import { noise } from "../../src/numeric/noise.ts";
-import { streamKey } from "../../src/numeric/random.ts";
+import { WGS84 } from "../../src/raster/crs.ts";
+import { noise } from "../../src/core/numeric/noise.ts";
+import { streamKey } from "../../src/core/numeric/random.ts";
 
 export const UTM = { epsg: 32611, geometry: { kind: "projected", metresPerUnit: 1 } };
 

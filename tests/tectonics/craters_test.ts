@@ -1,6 +1,6 @@
 import { impactCraters } from "../../mod.ts";
-import { feature } from "../../src/features/layer.ts";
-import { createSampler } from "../../src/grid/resample.ts";
+import { feature } from "../../src/vector/layer.ts";
+import { createSampler } from "../../src/raster/resample.ts";
 import { assert, assertClose } from "../support/assert.ts";
 import { degreeGrid, rasterOf, utmGrid } from "../support/terrain.ts";
 

@@ -7,10 +7,10 @@ import {
   tectonicPlanet,
   tectonicTerrain,
 } from "../../mod.ts";
-import { feature } from "../../src/features/layer.ts";
-import { WGS84 } from "../../src/grid/crs.ts";
-import { cellMetrics } from "../../src/grid/metrics.ts";
-import { createSampler } from "../../src/grid/resample.ts";
+import { feature } from "../../src/vector/layer.ts";
+import { WGS84 } from "../../src/raster/crs.ts";
+import { cellMetrics } from "../../src/raster/metrics.ts";
+import { createSampler } from "../../src/raster/resample.ts";
 import { direction } from "../../src/mesh/space.ts";
 import { dot } from "../../src/mesh/vector.ts";
 import { assert, assertClose, assertFails, assertSameValues } from "../support/assert.ts";

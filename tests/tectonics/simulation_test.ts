@@ -1,15 +1,15 @@
-import { createContext } from "../../src/context.ts";
+import { createContext } from "../../src/core/context.ts";
 import { icosphere } from "../../src/mesh/icosphere.ts";
 import { Mesh } from "../../src/mesh/mesh.ts";
 import { sphere } from "../../src/mesh/space.ts";
 import { norm, plus } from "../../src/mesh/vector.ts";
-import { randomSequence } from "../../src/numeric/random.ts";
-import { seaFloorDepth } from "../../src/tectonics/crust.ts";
+import { randomSequence } from "../../src/core/numeric/random.ts";
+import { seaFloorDepth } from "../../src/tectonics/crust/crust.ts";
 import { createPlates } from "../../src/tectonics/genesis.ts";
-import { randomLayout } from "../../src/tectonics/layout.ts";
+import { randomLayout } from "../../src/tectonics/plates/layout.ts";
 import { simulate } from "../../src/tectonics/simulate.ts";
-import { snapshotOf } from "../../src/tectonics/snapshot.ts";
-import { surfaceOf } from "../../src/tectonics/surface.ts";
+import { snapshotOf } from "../../src/tectonics/surface/snapshot.ts";
+import { surfaceOf } from "../../src/tectonics/surface/surface.ts";
 import { World } from "../../src/tectonics/world.ts";
 import { assert, assertClose, assertSameValues } from "../support/assert.ts";
 

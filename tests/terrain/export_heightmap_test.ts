@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { exportHeightmap } from "../../processing/algorithms/terrain/export_heightmap.ts";
-import { ParameterError } from "../../src/errors.ts";
-import { cellToWorld } from "../../src/grid/grid.ts";
+import { ParameterError } from "../../src/core/errors.ts";
+import { cellToWorld } from "../../src/raster/grid.ts";
 import { readRaster, writeRaster } from "../../src/io/raster_file.ts";
 import { assert, assertClose, assertFails } from "../support/assert.ts";
 import { assertCellsClose, assertSamePlace, readWithGdal } from "../support/gdal_raster.ts";

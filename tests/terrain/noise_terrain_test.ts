@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { noiseTerrain } from "../../processing/algorithms/terrain/noise_terrain.ts";
-import { ParameterError, ResourceError } from "../../src/errors.ts";
-import { WGS84 } from "../../src/grid/crs.ts";
-import { gridBounds } from "../../src/grid/grid.ts";
-import { valueRange } from "../../src/grid/raster.ts";
-import { noiseHeights } from "../../src/terrain/noise_heights.ts";
-import { noiseSettings } from "../../src/terrain/noise_terrain.ts";
+import { ParameterError, ResourceError } from "../../src/core/errors.ts";
+import { WGS84 } from "../../src/raster/crs.ts";
+import { gridBounds } from "../../src/raster/grid.ts";
+import { valueRange } from "../../src/raster/raster.ts";
+import { noiseHeights } from "../../src/terrain/noise/noise_heights.ts";
+import { noiseSettings } from "../../src/terrain/noise/noise_terrain.ts";
 import { assert, assertClose, assertFails, assertSameValues } from "../support/assert.ts";
 import { degreeGrid, hills, UTM, utmGrid } from "../support/terrain.ts";
 

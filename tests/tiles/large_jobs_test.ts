@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readRaster, ResourceError, writeRaster } from "../../mod.ts";
 import { runCatalogJob } from "../../processing/catalog.ts";
-import { createContext } from "../../src/context.ts";
+import { createContext } from "../../src/core/context.ts";
 import { exists } from "../../src/io/file_errors.ts";
 import { assert, assertFails, assertSameValues } from "../support/assert.ts";
 import { NEEDS_GDAL, onPath, testNeeding } from "../support/needs.ts";

@@ -1,9 +1,9 @@
 import { readMaterials } from "../../../src/erosion/blocks/materials.ts";
 import { FULL_COVER } from "../../../src/erosion/blocks/weather.ts";
 import { weatherBlocks } from "../../../src/erosion/blocks/weathering.ts";
-import type { Surface } from "../../../src/grid/raster.ts";
+import type { Surface } from "../../../src/raster/raster.ts";
 import { tableOf } from "../../../src/io/table_file.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL, SEED } from "../common.ts";
 import { EROSION_OUTPUTS, erosionOutputs, LEDGER, MASK } from "./common.ts";
 

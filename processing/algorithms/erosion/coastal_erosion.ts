@@ -1,5 +1,5 @@
-import { erodeCoast } from "../../../src/erosion/coastal.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { erodeCoast } from "../../../src/erosion/coastal/coastal.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL, SEED } from "../common.ts";
 import { EROSION_OUTPUTS, erosionOutputs, LEDGER, MASK } from "./common.ts";
 

@@ -1,6 +1,6 @@
 // What every erosion operator declares and returns.
-import { type Surface, withHeights } from "../../../src/grid/raster.ts";
-import type { Picture } from "../../../src/grid/picture.ts";
+import { type Surface, withHeights } from "../../../src/raster/raster.ts";
+import type { Picture } from "../../../src/raster/picture.ts";
 
 /** @internal */
 export const MASK = {

@@ -1,5 +1,5 @@
-import { erodeByDroplets } from "../../../src/erosion/droplets.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { erodeByDroplets } from "../../../src/erosion/droplet/droplets.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL, SEED } from "../common.ts";
 import { EROSION_OUTPUTS, erosionOutputs, LEDGER, MASK, PRECIPITATION } from "./common.ts";
 

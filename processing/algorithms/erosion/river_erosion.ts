@@ -1,5 +1,5 @@
-import { erodeByRivers } from "../../../src/erosion/rivers.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { erodeByRivers } from "../../../src/erosion/fluvial/rivers.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL, SEED } from "../common.ts";
 import { EROSION_OUTPUTS, erosionOutputs, LEDGER, MASK, PRECIPITATION } from "./common.ts";
 

@@ -1,5 +1,5 @@
-import { erodeThermally } from "../../../src/erosion/thermal.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { erodeThermally } from "../../../src/erosion/hillslope/thermal.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM } from "../common.ts";
 import { EROSION_OUTPUTS, erosionOutputs, LEDGER, MASK } from "./common.ts";
 

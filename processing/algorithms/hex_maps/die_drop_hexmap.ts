@@ -3,14 +3,14 @@ import {
   biomeStyle,
   legendOf,
   regionLayer,
-} from "../../../src/biomes/biome_layers.ts";
-import { readBiomeTable } from "../../../src/biomes/biome_table.ts";
-import { diceLayer, readDice } from "../../../src/biomes/dice_layer.ts";
-import { dieDrop, type Placed } from "../../../src/biomes/die_drop.ts";
-import type { Context } from "../../../src/context.ts";
-import { DataError } from "../../../src/errors.ts";
-import type { AttributeType, AttributeValue, Layer } from "../../../src/features/layer.ts";
-import { metresPerHeightUnit, valueRange } from "../../../src/grid/raster.ts";
+} from "../../../src/hexmap/biome_layers.ts";
+import { readBiomeTable } from "../../../src/hexmap/biome_table.ts";
+import { diceLayer, readDice } from "../../../src/hexmap/dice_layer.ts";
+import { dieDrop, type Placed } from "../../../src/hexmap/die_drop.ts";
+import type { Context } from "../../../src/core/context.ts";
+import { DataError } from "../../../src/core/errors.ts";
+import type { AttributeType, AttributeValue, Layer } from "../../../src/vector/layer.ts";
+import { metresPerHeightUnit, valueRange } from "../../../src/raster/raster.ts";
 import { tableOf } from "../../../src/io/table_file.ts";
 import { EAST } from "../../../src/mesh/cell_mesh.ts";
 import {
@@ -22,7 +22,7 @@ import {
 } from "../../../src/mesh/hex_grid.ts";
 import { hexMeans } from "../../../src/mesh/hex_sampling.ts";
 import { requireDrawable } from "../../../src/render/hex_map.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { layerIn } from "../reproject.ts";
 import { DIE_DROP } from "./die_drop_spec.ts";
 import { drawHexMap } from "./picture.ts";

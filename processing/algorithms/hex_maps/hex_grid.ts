@@ -1,6 +1,6 @@
-import { HEX_OUTLINE } from "../../../src/biomes/biome_layers.ts";
+import { HEX_OUTLINE } from "../../../src/hexmap/biome_layers.ts";
 import { HEX_FIELDS, hexFeatures } from "../../../src/mesh/hex_grid.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { hexesFor, LAYOUT_REPORT, layoutReport, WHERE } from "./where.ts";
 
 const spec = {

@@ -1,4 +1,4 @@
-import type { Picture } from "../../../src/grid/picture.ts";
+import type { Picture } from "../../../src/raster/picture.ts";
 import { hexMap, type HexSheet } from "../../../src/render/hex_map.ts";
 
 /** @internal */

@@ -1,20 +1,20 @@
 // What a hex map takes from real data: the sea, the rivers and the relief.
-import type { Placed } from "../../../src/biomes/die_drop.ts";
-import { groundPath, linesOf } from "../../../src/features/ground_shapes.ts";
-import type { Layer } from "../../../src/features/layer.ts";
-import { createCubicSampler } from "../../../src/grid/cubic.ts";
-import { cellToWorld, type Grid } from "../../../src/grid/grid.ts";
-import { cellMetrics, meanCellSize } from "../../../src/grid/metrics.ts";
-import { metresPerHeightUnit, type Surface } from "../../../src/grid/raster.ts";
-import { averaged, rescaledGrid } from "../../../src/grid/rescale.ts";
-import { connectedSea } from "../../../src/hydrology/sea.ts";
+import type { Placed } from "../../../src/hexmap/die_drop.ts";
+import { groundPath, linesOf } from "../../../src/vector/ground_shapes.ts";
+import type { Layer } from "../../../src/vector/layer.ts";
+import { createCubicSampler } from "../../../src/raster/cubic.ts";
+import { cellToWorld, type Grid } from "../../../src/raster/grid.ts";
+import { cellMetrics, meanCellSize } from "../../../src/raster/metrics.ts";
+import { metresPerHeightUnit, type Surface } from "../../../src/raster/raster.ts";
+import { averaged, rescaledGrid } from "../../../src/raster/rescale.ts";
+import { connectedSea } from "../../../src/flow/sea/connected.ts";
 import type { HexGrid } from "../../../src/mesh/hex_grid.ts";
 import { hexesAlong } from "../../../src/mesh/hex_lattice.ts";
 import type { HexSheet } from "../../../src/render/hex_map.ts";
 import { layerIn, transformBetween } from "../reproject.ts";
 
 type Rivers = NonNullable<HexSheet["rivers"]>;
-export type Terrain = Placed & { readonly sea: Surface };
+export type RealLand = Placed & { readonly sea: Surface };
 
 // The sea floor is shaded this much more gently than the land.
 const SEA_FLOOR_RELIEF = 0.15;
@@ -23,7 +23,7 @@ export async function placed(raster: Surface, { crs }: HexGrid): Promise<Placed>
   return { raster, toRaster: await transformBetween(crs, raster.grid.crs) };
 }
 
-export async function terrainOf(dem: Surface, seaLevel: number, hexes: HexGrid): Promise<Terrain> {
+export async function terrainOf(dem: Surface, seaLevel: number, hexes: HexGrid): Promise<RealLand> {
   const level = seaLevel / metresPerHeightUnit(dem);
   const sea = connectedSea(dem, cellMetrics(dem.grid), level);
   const values = dem.values.map((height, cell) => Number.isNaN(height) ? NaN : sea[cell]);

@@ -3,19 +3,19 @@ import {
   biomeStyle,
   legendOf,
   regionLayer,
-} from "../../../src/biomes/biome_layers.ts";
-import { readSubBiomeTable, type SubBiomeTable } from "../../../src/biomes/biome_table.ts";
-import { parentsOf } from "../../../src/biomes/parents.ts";
-import { cellsOf, subdivide } from "../../../src/biomes/subdivide.ts";
-import { groundPath } from "../../../src/features/ground_shapes.ts";
-import { polygonsOf } from "../../../src/features/shapes.ts";
-import type { Feature, Layer } from "../../../src/features/layer.ts";
-import type { Table } from "../../../src/features/table.ts";
-import { nameKey } from "../../../src/features/table_columns.ts";
+} from "../../../src/hexmap/biome_layers.ts";
+import { readSubBiomeTable, type SubBiomeTable } from "../../../src/hexmap/biome_table.ts";
+import { parentsOf } from "../../../src/hexmap/parents.ts";
+import { cellsOf, subdivide } from "../../../src/hexmap/subdivide.ts";
+import { groundPath } from "../../../src/vector/ground_shapes.ts";
+import { polygonsOf } from "../../../src/vector/shapes.ts";
+import type { Feature, Layer } from "../../../src/vector/layer.ts";
+import type { Table } from "../../../src/table/table.ts";
+import { nameKey } from "../../../src/table/table_columns.ts";
 import { tableOf } from "../../../src/io/table_file.ts";
 import { HEX_FIELDS, hexFeatures } from "../../../src/mesh/hex_grid.ts";
 import { requireDrawable } from "../../../src/render/hex_map.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { SEED } from "../common.ts";
 import { drawHexMap, MAP } from "./picture.ts";
 

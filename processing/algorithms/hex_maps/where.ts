@@ -1,15 +1,15 @@
 // The parameters that say where a map's hexes lie.
-import type { Context } from "../../../src/context.ts";
-import { DataError, ParameterError } from "../../../src/errors.ts";
-import { rectangle } from "../../../src/features/ground_shapes.ts";
-import { polygonsOf } from "../../../src/features/shapes.ts";
-import { feature, type Layer, type Position } from "../../../src/features/layer.ts";
-import type { Crs } from "../../../src/grid/crs.ts";
-import { cellToWorld, type Grid } from "../../../src/grid/grid.ts";
+import type { Context } from "../../../src/core/context.ts";
+import { DataError, ParameterError } from "../../../src/core/errors.ts";
+import { rectangle } from "../../../src/vector/ground_shapes.ts";
+import { polygonsOf } from "../../../src/vector/shapes.ts";
+import { feature, type Layer, type Position } from "../../../src/vector/layer.ts";
+import type { Crs } from "../../../src/raster/crs.ts";
+import { cellToWorld, type Grid } from "../../../src/raster/grid.ts";
 import type { HexGrid } from "../../../src/mesh/hex_grid.ts";
 import { layOutHexes } from "../../../src/mesh/hex_layout.ts";
 import { OPEN_SEA } from "../../../src/terrain/new_grid.ts";
-import type { Resolved } from "../../values.ts";
+import type { Resolved } from "../../declaration/values.ts";
 import { layerIn } from "../reproject.ts";
 
 /** @internal */

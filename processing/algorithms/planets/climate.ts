@@ -1,12 +1,12 @@
 import { climateOf, meanOnLand } from "../../../src/climate/climate.ts";
 import type { LatitudeAt } from "../../../src/climate/geography.ts";
 import { windLayer } from "../../../src/climate/wind_layer.ts";
-import type { Context } from "../../../src/context.ts";
-import { DataError } from "../../../src/errors.ts";
-import { WGS84 } from "../../../src/grid/crs.ts";
-import { cellToWorld, type Grid } from "../../../src/grid/grid.ts";
-import { latitudeOf, metresPerUnitAt } from "../../../src/grid/metrics.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import type { Context } from "../../../src/core/context.ts";
+import { DataError } from "../../../src/core/errors.ts";
+import { WGS84 } from "../../../src/raster/crs.ts";
+import { cellToWorld, type Grid } from "../../../src/raster/grid.ts";
+import { latitudeOf, metresPerUnitAt } from "../../../src/raster/metrics.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM } from "../common.ts";
 import { SHORE } from "./shore.ts";
 

@@ -1,14 +1,14 @@
 import { type BiomeRules, readBiomeRules } from "../../../src/climate/biome_rules.ts";
 import { classify, type Habitat } from "../../../src/climate/biomes.ts";
 import { type Shore, waterOf } from "../../../src/climate/water.ts";
-import type { Context } from "../../../src/context.ts";
-import { DataError } from "../../../src/errors.ts";
-import type { Grid } from "../../../src/grid/grid.ts";
-import { cellMetrics } from "../../../src/grid/metrics.ts";
-import type { Picture } from "../../../src/grid/picture.ts";
-import { metresPerHeightUnit, type Surface, valueRange } from "../../../src/grid/raster.ts";
+import type { Context } from "../../../src/core/context.ts";
+import { DataError } from "../../../src/core/errors.ts";
+import type { Grid } from "../../../src/raster/grid.ts";
+import { cellMetrics } from "../../../src/raster/metrics.ts";
+import type { Picture } from "../../../src/raster/picture.ts";
+import { metresPerHeightUnit, type Surface, valueRange } from "../../../src/raster/raster.ts";
 import { tableOf } from "../../../src/io/table_file.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM } from "../common.ts";
 import { SHORE } from "./shore.ts";
 

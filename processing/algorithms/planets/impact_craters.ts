@@ -1,10 +1,10 @@
-import { DataError, ParameterError } from "../../../src/errors.ts";
-import type { Layer } from "../../../src/features/layer.ts";
-import { pathsOf } from "../../../src/features/shapes.ts";
-import { cellMetrics, meanCellSize } from "../../../src/grid/metrics.ts";
-import { withHeights } from "../../../src/grid/raster.ts";
-import { digCraters, type Impact, randomImpacts } from "../../../src/tectonics/impact_craters.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { DataError, ParameterError } from "../../../src/core/errors.ts";
+import type { Layer } from "../../../src/vector/layer.ts";
+import { pathsOf } from "../../../src/vector/shapes.ts";
+import { cellMetrics, meanCellSize } from "../../../src/raster/metrics.ts";
+import { withHeights } from "../../../src/raster/raster.ts";
+import { digCraters, type Impact, randomImpacts } from "../../../src/craters/impact_craters.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEED } from "../common.ts";
 import { layerIn } from "../reproject.ts";
 

@@ -1,5 +1,5 @@
 import { chartGrid } from "../../../src/mesh/chart.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { runTectonics } from "./tectonic_run.ts";
 import {
   PLATE_LAYER,

@@ -1,28 +1,32 @@
 // One run of either tectonic algorithm.
-import { ParameterError } from "../../../src/errors.ts";
-import type { Layer } from "../../../src/features/layer.ts";
-import { describeSize, type Grid } from "../../../src/grid/grid.ts";
-import { type Surface, valueRange } from "../../../src/grid/raster.ts";
+import { ParameterError } from "../../../src/core/errors.ts";
+import type { Layer } from "../../../src/vector/layer.ts";
+import { describeSize, type Grid } from "../../../src/raster/grid.ts";
+import { type Surface, valueRange } from "../../../src/raster/raster.ts";
 import { rasterStyle } from "../../../src/render/raster_styles.ts";
-import { applyEvent } from "../../../src/tectonics/events.ts";
+import { applyEvent } from "../../../src/tectonics/events/events.ts";
 import { createPlates } from "../../../src/tectonics/genesis.ts";
-import { Film, plateLayer } from "../../../src/tectonics/layers/areas.ts";
+import { Frames, plateLayer } from "../../../src/tectonics/layers/areas.ts";
 import { boundaryLayer } from "../../../src/tectonics/layers/boundary_lines.ts";
 import { cellLayer, MAX_CELL_LEVEL } from "../../../src/tectonics/layers/cells.ts";
 import { earthquakeLayer, volcanoLayer } from "../../../src/tectonics/layers/hazards.ts";
 import { rasterOf, type Scene } from "../../../src/tectonics/layers/scene.ts";
-import { randomLayout } from "../../../src/tectonics/layout.ts";
+import { randomLayout } from "../../../src/tectonics/plates/layout.ts";
 import { simulate } from "../../../src/tectonics/simulate.ts";
-import { snapshotOf } from "../../../src/tectonics/snapshot.ts";
-import { type Shape, type Stage, stageOf } from "../../../src/tectonics/stage.ts";
+import { snapshotOf } from "../../../src/tectonics/surface/snapshot.ts";
+import {
+  type ModelDomain,
+  modelDomainOf,
+  type Shape,
+} from "../../../src/tectonics/model_domain.ts";
 import { decodeState, encodeState } from "../../../src/tectonics/state.ts";
-import { surfaceOf } from "../../../src/tectonics/surface.ts";
-import { givenEvents, givenLayout } from "../../../src/tectonics/user_layers.ts";
+import { surfaceOf } from "../../../src/tectonics/surface/surface.ts";
+import { givenEvents, givenLayout } from "../../../src/tectonics/layers/user_layers.ts";
 import { World } from "../../../src/tectonics/world.ts";
-import type { AlgorithmContext, Outcome } from "../../algorithm.ts";
-import { kebabCase } from "../../names.ts";
-import type { Spec } from "../../spec.ts";
-import type { Resolved } from "../../values.ts";
+import type { AlgorithmContext, Outcome } from "../../declaration/algorithm.ts";
+import { kebabCase } from "../../declaration/names.ts";
+import type { Spec } from "../../declaration/spec.ts";
+import type { Resolved } from "../../declaration/values.ts";
 import { layerIn } from "../reproject.ts";
 import {
   type TECTONIC_OUTPUTS,
@@ -47,51 +51,56 @@ const BYTES_PER_GRID_CELL = 16;
 export async function runTectonics(
   shape: Shape,
   args: Args,
-  gridOf: (stage: Stage) => Grid,
+  gridOf: (domain: ModelDomain) => Grid,
   context: Context,
 ): Promise<Outcome<Tectonic>> {
-  const { stage, world } = args.resume
+  const { domain, world } = args.resume
     ? await resumed(args.resume, shape, args, context)
     : blankWorld(shape, args, context);
-  const grid = gridOf(stage), start = world.history.time, end = start + args.duration;
+  const grid = gridOf(domain), start = world.history.time, end = start + args.duration;
   context.requireMemory(grid.width * grid.height * BYTES_PER_GRID_CELL, describeSize(grid));
-  if (context.wants("cells") && stage.shape.level > MAX_CELL_LEVEL) {
+  if (context.wants("cells") && domain.shape.level > MAX_CELL_LEVEL) {
     throw new ParameterError(`cells needs a level of at most ${MAX_CELL_LEVEL}.`);
   }
-  const film = context.wants("frames") ? filmOf(stage, args, end) : undefined;
+  const frames = context.wants("frames") ? framesOf(domain, args, end) : undefined;
   const events = args.events
-    ? givenEvents(stage, await onStage(args.events, stage), start, end)
+    ? givenEvents(domain, await onStage(args.events, domain), start, end)
     : [];
   if (events.some(({ time }) => time > end)) {
     context.warn(`Some events fall after ${end} Myr. They are kept in state for a later run.`);
   }
   if (!args.resume) {
     const layout = args.plateLayer
-      ? givenLayout(stage, await onStage(args.plateLayer, stage), args.seed)
+      ? givenLayout(domain, await onStage(args.plateLayer, domain), args.seed)
       : randomLayout(world);
     await createPlates(world, layout, context.part(0, 0.1, "Forming plates"));
   }
   world.history.events.push(...events);
   for (const event of events) if (event.time === start) applyEvent(world, event);
 
-  const idle = context.part(0, 0, "Moving plates"), shoot = film && (() => film.shoot(world, idle));
-  await shoot?.();
-  await simulate(world, end, context.part(0.1, 0.8, "Moving plates"), shoot);
-  await film?.shoot(world, idle, true);
+  const idle = context.part(0, 0, "Moving plates"),
+    record = frames && (() => frames.record(world, idle));
+  await record?.();
+  await simulate(world, end, context.part(0.1, 0.8, "Moving plates"), record);
+  await frames?.record(world, idle, true);
   const snapshot = await snapshotOf(world, context.part(0.8, 0.85, "Shaping the land"));
   const surface = (await surfaceOf(world, snapshot, context.part(0.85, 0.9, "Shaping the land")))
-    .map((height) => height * stage.heightScale);
-  const scene: Scene = { ...stage, ...snapshot, world, surface };
-  const dem = await rasterOf(stage, surface, grid, context.part(0.9, 1, "Shaping the land"));
-  return { outputs: outputsOf(scene, dem, film, context), report: reportOf(scene, dem) };
+    .map((height) => height * domain.heightScale);
+  const scene: Scene = { ...domain, ...snapshot, world, surface };
+  const dem = await rasterOf(domain, surface, grid, context.part(0.9, 1, "Shaping the land"));
+  return { outputs: outputsOf(scene, dem, frames, context), report: reportOf(scene, dem) };
 }
 
-function blankWorld(shape: Shape, args: Args, context: Context): { stage: Stage; world: World } {
+function blankWorld(
+  shape: Shape,
+  args: Args,
+  context: Context,
+): { domain: ModelDomain; world: World } {
   const { seed, timeStep, landPercent, impacts, hotspots, plateLayer } = args;
   const plates = plateLayer?.features.length ?? args.plates, givenPlates = !!plateLayer;
-  const stage = stageOf(shape, plates, context);
+  const domain = modelDomainOf(shape, plates, context);
   const settings = { seed, plates, givenPlates, timeStep, landPercent, impacts, hotspots };
-  return { stage, world: new World(stage.mesh, settings) };
+  return { domain, world: new World(domain.mesh, settings) };
 }
 
 async function resumed(
@@ -99,10 +108,10 @@ async function resumed(
   { kind }: Shape,
   args: Args,
   context: Context,
-): Promise<{ stage: Stage; world: World }> {
+): Promise<{ domain: ModelDomain; world: World }> {
   if (args.plateLayer) throw new ParameterError("Give resume or plate-layer, not both.");
-  const { stage, world } = await decodeState(bytes, kind, context);
-  const saved = { ...world.settings, level: stage.shape.level };
+  const { domain, world } = await decodeState(bytes, kind, context);
+  const saved = { ...world.settings, level: domain.shape.level };
   const kept = [
     "level",
     "plates",
@@ -116,10 +125,10 @@ async function resumed(
     if (args[name] === saved[name] || args[name] === TECTONIC_PARAMETERS[name].default) continue;
     context.warn(`${kebabCase(name)} stays ${saved[name]}, as in the saved state.`);
   }
-  return { stage, world };
+  return { domain, world };
 }
 
-function filmOf(stage: Stage, { duration, frameInterval }: Args, end: number): Film {
+function framesOf(domain: ModelDomain, { duration, frameInterval }: Args, end: number): Frames {
   const interval = frameInterval ?? (duration / USUAL_FRAMES || 1);
   if (duration / interval > MAX_FRAMES || end + interval > LAST_FRAME_TIME) {
     throw new ParameterError(
@@ -127,11 +136,11 @@ function filmOf(stage: Stage, { duration, frameInterval }: Args, end: number): F
         "Change frame-interval or duration.",
     );
   }
-  return new Film(stage, interval);
+  return new Frames(domain, interval);
 }
 
 /** Longitudes and latitudes drawn on the Earth mean the same on any planet. */
-async function onStage(layer: Layer, { chart }: Stage): Promise<Layer> {
+async function onStage(layer: Layer, { chart }: ModelDomain): Promise<Layer> {
   if (!chart.isGlobe) return await layerIn(layer, chart.crs);
   const geometry = layer.crs?.geometry;
   if (!geometry || (geometry.kind === "geographic" && geometry.degreesPerUnit === 1)) return layer;
@@ -141,7 +150,7 @@ async function onStage(layer: Layer, { chart }: Stage): Promise<Layer> {
 function outputsOf(
   scene: Scene,
   dem: Surface,
-  film: Film | undefined,
+  frames: Frames | undefined,
   context: Context,
 ): Outcome<Tectonic>["outputs"] {
   const after = context.part(1, 1);
@@ -157,7 +166,7 @@ function outputsOf(
     },
     cells: () =>
       cellLayer(scene, rasterStyle("elevation", valueRange(scene.surface), 1).entries, after),
-    frames: () => film!.layer(),
+    frames: () => frames!.layer(),
     state: () => ({ encode: async () => ({ bytes: await encodeState(scene, scene.world) }) }),
     async map() {
       const { planetMap } = await import("../../../src/render/planet_map.ts");

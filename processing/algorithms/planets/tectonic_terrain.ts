@@ -1,9 +1,9 @@
-import { ParameterError } from "../../../src/errors.ts";
-import type { Crs } from "../../../src/grid/crs.ts";
+import { ParameterError } from "../../../src/core/errors.ts";
+import type { Crs } from "../../../src/raster/crs.ts";
 import { gridWith } from "../../../src/tectonics/layers/scene.ts";
-import { sidesOf } from "../../../src/tectonics/stage.ts";
+import { sidesOf } from "../../../src/tectonics/model_domain.ts";
 import { newGrid } from "../../../src/terrain/new_grid.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { boundsIn } from "../reproject.ts";
 import { runTectonics } from "./tectonic_run.ts";
 import {

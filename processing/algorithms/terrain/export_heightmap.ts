@@ -1,16 +1,16 @@
-import { DataError, ParameterError } from "../../../src/errors.ts";
-import { describeSize } from "../../../src/grid/grid.ts";
-import { metresPerHeightUnit, type Raster, valueRange } from "../../../src/grid/raster.ts";
+import { DataError, ParameterError } from "../../../src/core/errors.ts";
+import { describeSize } from "../../../src/raster/grid.ts";
+import { metresPerHeightUnit, type Raster, valueRange } from "../../../src/raster/raster.ts";
 import { encodeGreyImage, fullRange, type GreyRange } from "../../../src/io/raster/grey_image.ts";
 import {
   ENGINE_SIZES,
   latticeOf,
   nearestSize,
   sampleLattice,
-} from "../../../src/terrain/heightmap.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
-import { provenanceOf } from "../../finish.ts";
-import type { FileContents } from "../../values.ts";
+} from "../../../src/terrain/export/heightmap.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
+import { provenanceOf } from "../../declaration/finish.ts";
+import type { FileContents } from "../../declaration/values.ts";
 import { DEM } from "../common.ts";
 
 const spec = {

@@ -1,13 +1,13 @@
-import type { Context } from "../../../src/context.ts";
-import type { NoiseSettings } from "../../../src/terrain/noise_heights.ts";
-import { ParameterError } from "../../../src/errors.ts";
-import type { Grid } from "../../../src/grid/grid.ts";
-import { cellMetrics, meanCellSize } from "../../../src/grid/metrics.ts";
+import type { Context } from "../../../src/core/context.ts";
+import type { NoiseSettings } from "../../../src/terrain/noise/noise_heights.ts";
+import { ParameterError } from "../../../src/core/errors.ts";
+import type { Grid } from "../../../src/raster/grid.ts";
+import { cellMetrics, meanCellSize } from "../../../src/raster/metrics.ts";
 import { newGrid, OPEN_SEA } from "../../../src/terrain/new_grid.ts";
-import { generateNoise, noiseSettings } from "../../../src/terrain/noise_terrain.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
-import { kebabCase } from "../../names.ts";
-import type { Report, Resolved } from "../../values.ts";
+import { generateNoise, noiseSettings } from "../../../src/terrain/noise/noise_terrain.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
+import { kebabCase } from "../../declaration/names.ts";
+import type { Report, Resolved } from "../../declaration/values.ts";
 import { SEED } from "../common.ts";
 import { boundsIn } from "../reproject.ts";
 

@@ -1,10 +1,10 @@
-import type { Context } from "../../../src/context.ts";
-import { refine } from "../../../src/erosion/refine.ts";
-import { ParameterError } from "../../../src/errors.ts";
-import { type Crs, planetCrs, WGS84 } from "../../../src/grid/crs.ts";
-import { type Bounds, describeSize } from "../../../src/grid/grid.ts";
-import { latitudeOf, metresPerUnitAt } from "../../../src/grid/metrics.ts";
-import { metresPerHeightUnit } from "../../../src/grid/raster.ts";
+import type { Context } from "../../../src/core/context.ts";
+import { refine } from "../../../src/terrain/zoom/refine.ts";
+import { ParameterError } from "../../../src/core/errors.ts";
+import { type Crs, planetCrs, WGS84 } from "../../../src/raster/crs.ts";
+import { type Bounds, describeSize } from "../../../src/raster/grid.ts";
+import { latitudeOf, metresPerUnitAt } from "../../../src/raster/metrics.ts";
+import { metresPerHeightUnit } from "../../../src/raster/raster.ts";
 import { reliefLook } from "../../../src/render/relief_look.ts";
 import { newGrid } from "../../../src/terrain/new_grid.ts";
 import {
@@ -12,8 +12,8 @@ import {
   localProjection,
   suitableBounds,
   zoomInto,
-} from "../../../src/terrain/zoom.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+} from "../../../src/terrain/zoom/window.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEED } from "../common.ts";
 import { boundsIn, transformBetween } from "../reproject.ts";
 

@@ -1,6 +1,6 @@
 import { paintReliefInSteps } from "../../../src/render/relief.ts";
 import { reliefLook } from "../../../src/render/relief_look.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM } from "../common.ts";
 
 const spec = {

@@ -1,8 +1,8 @@
-import { metresPerHeightUnit, withHeights } from "../../../src/grid/raster.ts";
-import { breachTerrain } from "../../../src/hydrology/breach.ts";
+import { metresPerHeightUnit, withHeights } from "../../../src/raster/raster.ts";
+import { breachTerrain } from "../../../src/flow/depressions/breach.ts";
 import { difference, earthworks } from "../../../src/hydrology/earthworks.ts";
-import { terrainOf } from "../../../src/hydrology/terrain.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { domainOf } from "../../../src/flow/domain.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
 
 const spec = {
@@ -58,7 +58,7 @@ type Declaration = typeof spec;
 export const breachDepressions: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async ({ dem, maxDepth = Infinity, seaLevel }, context) => {
-    const terrain = terrainOf(dem, seaLevel, context);
+    const terrain = domainOf(dem, seaLevel, context);
     const heights = await breachTerrain(terrain, maxDepth / metresPerHeightUnit(dem), context);
     const report = earthworks(dem, heights, terrain.metrics);
     if (report.deepestCut + report.deepestFill === 0) {

@@ -1,7 +1,7 @@
 // What `lakes` and `rivers` share.
-import type { Context } from "../../../src/context.ts";
-import type { Layer } from "../../../src/features/layer.ts";
-import type { Grid } from "../../../src/grid/grid.ts";
+import type { Context } from "../../../src/core/context.ts";
+import type { Layer } from "../../../src/vector/layer.ts";
+import type { Grid } from "../../../src/raster/grid.ts";
 import type { Lakes } from "../../../src/hydrology/lakes.ts";
 import { outlines } from "../../../src/hydrology/outlines.ts";
 import { LAKE_STYLE } from "../../../src/render/water_styles.ts";

@@ -1,10 +1,10 @@
-import { describeSize } from "../../../src/grid/grid.ts";
-import { withHeights } from "../../../src/grid/raster.ts";
-import { breachTerrain } from "../../../src/hydrology/breach.ts";
+import { describeSize } from "../../../src/raster/grid.ts";
+import { withHeights } from "../../../src/raster/raster.ts";
+import { breachTerrain } from "../../../src/flow/depressions/breach.ts";
 import { difference, earthworks } from "../../../src/hydrology/earthworks.ts";
-import { fillPrecisely, fillTerrain } from "../../../src/hydrology/fill.ts";
-import { terrainOf } from "../../../src/hydrology/terrain.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { fillPrecisely, fillTerrain } from "../../../src/flow/depressions/fill.ts";
+import { domainOf } from "../../../src/flow/domain.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
 
 const PRECISE_BYTES_PER_CELL = 48;
@@ -58,7 +58,7 @@ type Declaration = typeof spec;
 export const fillDepressions: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async ({ dem, seaLevel, drainFlats }, context) => {
-    const terrain = terrainOf(dem, seaLevel, context);
+    const terrain = domainOf(dem, seaLevel, context);
     const precise = drainFlats ? undefined : context.precise("dem");
     if (precise) {
       const what = `Filling ${describeSize(dem.grid)} of float64`;

@@ -1,16 +1,16 @@
-import type { Context } from "../../../src/context.ts";
-import { ParameterError } from "../../../src/errors.ts";
-import { cellMetrics } from "../../../src/grid/metrics.ts";
-import type { Surface } from "../../../src/grid/raster.ts";
+import type { Context } from "../../../src/core/context.ts";
+import { ParameterError } from "../../../src/core/errors.ts";
+import { cellMetrics } from "../../../src/raster/metrics.ts";
+import type { Surface } from "../../../src/raster/raster.ts";
 import {
   type AccumulatedFlow,
   accumulateFlow,
   accumulateTerrain,
   type Runoff,
-} from "../../../src/hydrology/accumulation.ts";
-import { decodeD8 } from "../../../src/hydrology/d8.ts";
-import { terrainOf } from "../../../src/hydrology/terrain.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+} from "../../../src/flow/accumulation.ts";
+import { decodeD8 } from "../../../src/flow/d8.ts";
+import { domainOf } from "../../../src/flow/domain.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
 
 const spec = {
@@ -73,7 +73,7 @@ export const flowAccumulation: Algorithm<Declaration> = defineAlgorithm(
     const { grid } = source, { area } = cellMetrics(grid);
     const runoff = { perRow: unit === "area" ? area : area.map(() => 1), weight };
     const { totals } = dem
-      ? await accumulateTerrain(terrainOf(dem, seaLevel, context), runoff, context)
+      ? await accumulateTerrain(domainOf(dem, seaLevel, context), runoff, context)
       : await accumulateDirections(source, runoff, context);
     const dataType = unit === "cells" && weight === 1 ? "int32" : "float64";
     return { outputs: { output: () => ({ grid, values: totals, dataType }) }, report: {} };

@@ -1,8 +1,8 @@
-import { encodeD8 } from "../../../src/hydrology/d8.ts";
-import { drain } from "../../../src/hydrology/router.ts";
-import { terrainOf } from "../../../src/hydrology/terrain.ts";
+import { encodeD8 } from "../../../src/flow/d8.ts";
+import { drain } from "../../../src/flow/router.ts";
+import { domainOf } from "../../../src/flow/domain.ts";
 import { DIRECTION_STYLE } from "../../../src/render/water_styles.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
 
 const spec = {
@@ -33,7 +33,7 @@ export const flowDirection: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async ({ dem, seaLevel }, context) => {
     const { grid } = dem;
-    const values = encodeD8(await drain(terrainOf(dem, seaLevel, context), context), grid);
+    const values = encodeD8(await drain(domainOf(dem, seaLevel, context), context), grid);
     return {
       outputs: {
         output: () => ({ grid, values, dataType: "uint8", nodata: 255, style: DIRECTION_STYLE }),

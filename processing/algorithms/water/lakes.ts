@@ -1,12 +1,12 @@
-import { feature, type Layer } from "../../../src/features/layer.ts";
-import { cellCentre, type Grid } from "../../../src/grid/grid.ts";
-import { metresPerHeightUnit } from "../../../src/grid/raster.ts";
+import { feature, type Layer } from "../../../src/vector/layer.ts";
+import { cellCentre, type Grid } from "../../../src/raster/grid.ts";
+import { metresPerHeightUnit } from "../../../src/raster/raster.ts";
 import { findLakes, type Lakes } from "../../../src/hydrology/lakes.ts";
 import { describeArea, surveyLand, usualLakeArea } from "../../../src/hydrology/land.ts";
-import { drain } from "../../../src/hydrology/router.ts";
-import { terrainOf } from "../../../src/hydrology/terrain.ts";
+import { drain } from "../../../src/flow/router.ts";
+import { domainOf } from "../../../src/flow/domain.ts";
 import { OUTLET_STYLE } from "../../../src/render/water_styles.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
 import { lakeLayer, LAKES, MIN_LAKE_AREA, MIN_LAKE_DEPTH } from "./common.ts";
 
@@ -55,7 +55,7 @@ type Declaration = typeof spec;
 export const lakes: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async ({ dem, minArea, minDepth, seaLevel, smooth }, context) => {
-    const terrain = terrainOf(dem, seaLevel, context);
+    const terrain = domainOf(dem, seaLevel, context);
     const land = surveyLand(terrain, seaLevel, context);
     minArea ??= usualLakeArea(land);
     const limits = { minArea, minDepth, metresPerUnit: metresPerHeightUnit(dem) };

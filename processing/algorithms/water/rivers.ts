@@ -1,14 +1,14 @@
-import type { Layer } from "../../../src/features/layer.ts";
-import { metresPerHeightUnit, withHeights } from "../../../src/grid/raster.ts";
-import { carveChannels } from "../../../src/hydrology/channels.ts";
+import type { Layer } from "../../../src/vector/layer.ts";
+import { metresPerHeightUnit, withHeights } from "../../../src/raster/raster.ts";
+import { carveChannels } from "../../../src/hydrology/rivers/channels.ts";
 import { findLakes } from "../../../src/hydrology/lakes.ts";
 import { surveyLand, usualLakeArea, usualRiverArea } from "../../../src/hydrology/land.ts";
-import { REACH_FIELDS, traceReaches } from "../../../src/hydrology/reaches.ts";
-import { riverNetwork } from "../../../src/hydrology/river_network.ts";
-import { drain } from "../../../src/hydrology/router.ts";
-import { terrainOf } from "../../../src/hydrology/terrain.ts";
+import { REACH_FIELDS, traceReaches } from "../../../src/hydrology/rivers/reaches.ts";
+import { riverNetwork } from "../../../src/hydrology/rivers/river_network.ts";
+import { drain } from "../../../src/flow/router.ts";
+import { domainOf } from "../../../src/flow/domain.ts";
 import { riverStyle } from "../../../src/render/water_styles.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
 import { lakeLayer, LAKES, MIN_LAKE_AREA, MIN_LAKE_DEPTH } from "./common.ts";
 
@@ -102,7 +102,7 @@ export const rivers: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async ({ dem, precipitation, smooth, seaLevel, carveDepth, ...given }, context) => {
     const { grid } = dem, metresPerUnit = metresPerHeightUnit(dem);
-    const terrain = terrainOf(dem, seaLevel, context);
+    const terrain = domainOf(dem, seaLevel, context);
     const land = surveyLand(terrain, seaLevel, context, precipitation);
     const { minArea = usualRiverArea(land), minLakeArea = usualLakeArea(land) } = given;
     const drainage = await drain(terrain, context.part(0, 0.4));

@@ -1,14 +1,14 @@
-import type { Context } from "../../../src/context.ts";
-import { ParameterError } from "../../../src/errors.ts";
-import { contourLines } from "../../../src/features/contour.ts";
-import { feature, type Layer } from "../../../src/features/layer.ts";
-import { cellMetrics } from "../../../src/grid/metrics.ts";
+import type { Context } from "../../../src/core/context.ts";
+import { ParameterError } from "../../../src/core/errors.ts";
+import { contourLines } from "../../../src/vector/contour.ts";
+import { feature, type Layer } from "../../../src/vector/layer.ts";
+import { cellMetrics } from "../../../src/raster/metrics.ts";
 import {
   metresPerHeightUnit,
   type Surface,
   valueRange,
   withHeights,
-} from "../../../src/grid/raster.ts";
+} from "../../../src/raster/raster.ts";
 import {
   type Flooded,
   floodedCells,
@@ -17,10 +17,10 @@ import {
   measureFlood,
   waterDepth,
   waterSurface,
-} from "../../../src/hydrology/flood.ts";
+} from "../../../src/flow/sea/flood.ts";
 import { floodStyle } from "../../../src/render/flood_style.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
-import type { Report } from "../../values.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
+import type { Report } from "../../declaration/values.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
 
 const spec = {

@@ -1,10 +1,10 @@
-import type { Context } from "../../../src/context.ts";
-import { DataError } from "../../../src/errors.ts";
-import type { Layer } from "../../../src/features/layer.ts";
-import { cellCentre, type Grid } from "../../../src/grid/grid.ts";
-import { meanCellSize } from "../../../src/grid/metrics.ts";
-import type { Raster, Surface } from "../../../src/grid/raster.ts";
-import { type AccumulatedFlow, accumulateTerrain } from "../../../src/hydrology/accumulation.ts";
+import type { Context } from "../../../src/core/context.ts";
+import { DataError } from "../../../src/core/errors.ts";
+import type { Layer } from "../../../src/vector/layer.ts";
+import { cellCentre, type Grid } from "../../../src/raster/grid.ts";
+import { meanCellSize } from "../../../src/raster/metrics.ts";
+import type { Raster, Surface } from "../../../src/raster/raster.ts";
+import { type AccumulatedFlow, accumulateTerrain } from "../../../src/flow/accumulation.ts";
 import { describeArea, surveyLand, usualRiverArea } from "../../../src/hydrology/land.ts";
 import { outlines } from "../../../src/hydrology/outlines.ts";
 import { requireRoomForShapes } from "../../../src/hydrology/shape_budget.ts";
@@ -13,11 +13,15 @@ import {
   type PlacedOutlet,
   placeOutlets,
   snapOutlet,
-} from "../../../src/hydrology/snap.ts";
-import { terrainOf } from "../../../src/hydrology/terrain.ts";
-import { findMouths, labelUpstream, nestWatersheds } from "../../../src/hydrology/watersheds.ts";
+} from "../../../src/hydrology/watersheds/snap.ts";
+import { domainOf } from "../../../src/flow/domain.ts";
+import {
+  findMouths,
+  labelUpstream,
+  nestWatersheds,
+} from "../../../src/hydrology/watersheds/watersheds.ts";
 import { basinLayerStyle, basinRasterStyle } from "../../../src/render/water_styles.ts";
-import { type Algorithm, defineAlgorithm } from "../../algorithm.ts";
+import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
 
 const SNAP_CELLS = 5;
@@ -106,7 +110,7 @@ export const watersheds: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async ({ dem, outlets, seaLevel, smooth, ...given }, context) => {
     const points = outlets && await pointsOn(dem.grid, outlets);
-    const terrain = terrainOf(dem, seaLevel, context), { metrics } = terrain;
+    const terrain = domainOf(dem, seaLevel, context), { metrics } = terrain;
     const land = surveyLand(terrain, seaLevel, context);
     const distance = given.snapDistance ??
       (points ? Number((SNAP_CELLS * meanCellSize(metrics)).toPrecision(2)) : 0);

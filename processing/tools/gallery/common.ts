@@ -2,13 +2,13 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Picture, type Raster, readRaster, writePicture } from "../../../mod.ts";
-import { windowGrid } from "../../../src/grid/grid.ts";
-import type { Bitmap } from "../../../src/grid/picture.ts";
-import type { Surface } from "../../../src/grid/raster.ts";
+import { windowGrid } from "../../../src/raster/grid.ts";
+import type { Bitmap } from "../../../src/raster/picture.ts";
+import type { Surface } from "../../../src/raster/raster.ts";
 import { paintRelief } from "../../../src/render/relief.ts";
 import { reliefLook } from "../../../src/render/relief_look.ts";
 import { inView, northUpView } from "../../../src/render/view.ts";
-import { cropped } from "../../../src/tiles/tiling.ts";
+import { cropped } from "../../../src/raster/tiling.ts";
 
 export function sample(name: string): Promise<Raster> {
   return readRaster(fileURLToPath(new URL(`../../../data/samples/${name}.tif`, import.meta.url)));

@@ -1,5 +1,5 @@
 import * as terrarill from "../../../mod.ts";
-import { averaged, rescaledGrid } from "../../../src/grid/rescale.ts";
+import { averaged, rescaledGrid } from "../../../src/raster/rescale.ts";
 import { pngDataUri } from "../../../src/io/picture_file.ts";
 import { drawSheet } from "../../../src/render/sheet.ts";
 import { fieldDem, part, reliefs, save } from "./common.ts";

@@ -1,4 +1,4 @@
-// The way down from each cell of a row, four cells at a time. Codes: src/hydrology/lattice.ts.
+// The way down from each cell of a row, four cells at a time. Codes: src/flow/lattice.ts.
 //
 // Of two equal cells the one with the smaller index counts as lower. That makes the order total,
 // so a flat drains to a few pits instead of being all pits.

@@ -1,7 +1,7 @@
 // A stack of blocks on each cell. The original ground is not stored, only how far it was dug into;
 // blocks that were moved or changed lie on it in linked lists.
 import { sharedArray } from "../../compute/memory.ts";
-import { type Field, fieldAt } from "../../grid/raster.ts";
+import { type Field, fieldAt } from "../../raster/raster.ts";
 import { MAX_MATERIALS } from "./materials.ts";
 
 export interface Ground {

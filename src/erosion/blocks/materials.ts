@@ -1,8 +1,8 @@
 // The table of what blocks are made of.
-import { spareColor } from "../../features/spare_color.ts";
-import type { Table } from "../../features/table.ts";
-import { nameKey, readColumns } from "../../features/table_columns.ts";
-import type { Color } from "../../style.ts";
+import { spareColor } from "../../vector/spare_color.ts";
+import type { Table } from "../../table/table.ts";
+import { nameKey, readColumns } from "../../table/table_columns.ts";
+import type { Color } from "../../core/style.ts";
 
 /** Where a material can break down, from the widest to the narrowest. */
 export const SETTINGS = ["anywhere", "water", "sea", "deep"] as const;

@@ -1,6 +1,6 @@
 // Finds where a block drops to.
-import type { CellMetrics } from "../../grid/metrics.ts";
-import { hash } from "../../numeric/random.ts";
+import type { CellMetrics } from "../../raster/metrics.ts";
+import { hash } from "../../core/numeric/random.ts";
 import type { Columns } from "./columns.ts";
 
 const OFFSETS = Array.from({ length: 25 }, (_, at) => [at % 5 - 2, Math.floor(at / 5) - 2])

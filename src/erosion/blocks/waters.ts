@@ -1,12 +1,12 @@
 // Where water stands and flows, from a real routing of the rain.
-import type { Context } from "../../context.ts";
-import { meanCellSize } from "../../grid/metrics.ts";
-import { type Field, fieldAt } from "../../grid/raster.ts";
-import { codeOffsets, STOP } from "../../hydrology/lattice.ts";
-import type { Router } from "../../hydrology/router.ts";
-import type { DemTerrain } from "../../hydrology/terrain.ts";
-import { walkDownstream } from "../../hydrology/walk.ts";
-import { scatter } from "../steering.ts";
+import type { Context } from "../../core/context.ts";
+import { meanCellSize } from "../../raster/metrics.ts";
+import { type Field, fieldAt } from "../../raster/raster.ts";
+import { codeOffsets, STOP } from "../../flow/lattice.ts";
+import type { Router } from "../../flow/router.ts";
+import type { DemDomain } from "../../flow/domain.ts";
+import { walkDownstream } from "../../flow/walk.ts";
+import { scatter } from "../../flow/rho8.ts";
 
 /** From `STREAM` up, each class carries √2 times the water of the one before. */
 export const DRY = 0, DAMP = 1, SHORE = 2, LAKE = 3, SEA = 4, PLUNGE = 5, STREAM = 6;
@@ -28,7 +28,7 @@ export interface WaterRules {
 
 export async function surveyWaters(
   waters: Uint8Array,
-  terrain: DemTerrain,
+  terrain: DemDomain,
   router: Router,
   { rain, puddle, fallSlope, key }: WaterRules,
   context: Context,
@@ -67,7 +67,7 @@ export async function surveyWaters(
 /** Marks the dry cells beside any that are at least as wet as `source`. */
 function dampen(
   waters: Uint8Array,
-  { width, height }: DemTerrain,
+  { width, height }: DemDomain,
   source: number,
   mark: number,
 ): void {

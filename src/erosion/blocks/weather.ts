@@ -1,7 +1,7 @@
 // One attempt on one column: its top block may break down, and may drop.
-import type { CellMetrics } from "../../grid/metrics.ts";
-import { type Field, fieldAt } from "../../grid/raster.ts";
-import { hash, randomAt } from "../../numeric/random.ts";
+import type { CellMetrics } from "../../raster/metrics.ts";
+import { type Field, fieldAt } from "../../raster/raster.ts";
+import { hash, randomAt } from "../../core/numeric/random.ts";
 import type { Columns } from "./columns.ts";
 import type { Material } from "./materials.ts";
 import { FAR, NEAR, Walker } from "./walker.ts";
@@ -10,7 +10,7 @@ import { LAKE, PLUNGE, SEA, STREAM, STREAM_CLASSES } from "./waters.ts";
 export const FULL_COVER = 255;
 
 /** Heights are in the DEM's unit. */
-export interface Climate {
+export interface WeatherSettings {
   readonly materials: readonly Material[];
   readonly waters: Uint8Array;
   /** From 0 to `FULL_COVER`. */
@@ -47,10 +47,10 @@ export class Weather {
   attempts = 0;
   moves = 0;
   readonly #columns: Columns;
-  readonly #climate: Climate;
+  readonly #climate: WeatherSettings;
   readonly #walker: Walker;
 
-  constructor(columns: Columns, metrics: CellMetrics, climate: Climate) {
+  constructor(columns: Columns, metrics: CellMetrics, climate: WeatherSettings) {
     this.#columns = columns;
     this.#climate = climate;
     this.#walker = new Walker(columns, metrics);

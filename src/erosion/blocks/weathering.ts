@@ -1,20 +1,20 @@
-import type { Context } from "../../context.ts";
-import { DataError, ParameterError } from "../../errors.ts";
-import { nameKey } from "../../features/table_columns.ts";
-import { meanCellSize } from "../../grid/metrics.ts";
+import type { Context } from "../../core/context.ts";
+import { DataError, ParameterError } from "../../core/errors.ts";
+import { nameKey } from "../../table/table_columns.ts";
+import { meanCellSize } from "../../raster/metrics.ts";
 import {
   type Field,
   fieldAt,
   metresPerHeightUnit,
   type Surface,
   valueRange,
-} from "../../grid/raster.ts";
-import { describeCell } from "../../hydrology/lattice.ts";
-import { withRouter } from "../../hydrology/router.ts";
-import { type DemTerrain, terrainOf } from "../../hydrology/terrain.ts";
-import { hash, streamKey } from "../../numeric/random.ts";
+} from "../../raster/raster.ts";
+import { describeCell } from "../../flow/lattice.ts";
+import { withRouter } from "../../flow/router.ts";
+import { type DemDomain, domainOf } from "../../flow/domain.ts";
+import { hash, streamKey } from "../../core/numeric/random.ts";
 import { whyUnchanged } from "../fields.ts";
-import { meanBump, meanSlope } from "../gradients.ts";
+import { meanBump, meanSlope } from "../../raster/gradients.ts";
 import type { Ledger } from "../ledger.ts";
 import { Columns, type Ground } from "./columns.ts";
 import type { Material } from "./materials.ts";
@@ -69,7 +69,7 @@ export async function weatherBlocks(
   context: Context,
 ): Promise<Weathered> {
   const { steps, materials, rain, vegetation, activity, mask, seed } = settings;
-  const original = terrainOf(dem, settings.seaLevel, context), { metrics } = original;
+  const original = domainOf(dem, settings.seaLevel, context), { metrics } = original;
   const unit = metresPerHeightUnit(dem), size = meanCellSize(metrics);
   const slope = unit * (meanSlope(dem.values, metrics, original.outlets) ||
         meanSlope(dem.values, metrics)) || LIVELY_SLOPE;
@@ -137,7 +137,7 @@ function leastBlock(dem: Surface): number {
 
 function groundOf(
   dem: Surface,
-  terrain: DemTerrain,
+  terrain: DemDomain,
   { blockHeight, soilDepth, surface, materials }: BlockSettings & {
     blockHeight: number;
     soilDepth: Field;

@@ -1,5 +1,5 @@
 import { basename, extname } from "node:path";
-import { FileError } from "../../errors.ts";
+import { FileError } from "../../core/errors.ts";
 
 /** A raster replaces a whole GeoPackage, so it must not be one that holds anything else. */
 export function requireNoOtherLayers(path: string): void {

@@ -1,5 +1,5 @@
 // Heights as grey levels: PNG and BMP with the sidecars that bring the heights back, and RAW.
-import type { Raster } from "../../grid/raster.ts";
+import type { Raster } from "../../raster/raster.ts";
 import { encodePng } from "../png.ts";
 import { provenanceItems, UNIT_NAMES } from "./metadata.ts";
 import { imageSidecars } from "./write_png.ts";

@@ -1,7 +1,7 @@
 // The conventions that reading and writing share, whatever the format.
-import type { GeoTransform, Grid } from "../../grid/grid.ts";
-import type { ZUnit } from "../../grid/raster.ts";
-import type { Provenance } from "../../provenance.ts";
+import type { GeoTransform, Grid } from "../../raster/grid.ts";
+import type { ZUnit } from "../../raster/raster.ts";
+import type { Provenance } from "../../core/provenance.ts";
 
 export const UNIT_NAMES: Readonly<Record<ZUnit, string>> = {
   "m": "m",

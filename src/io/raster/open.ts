@@ -1,10 +1,10 @@
 // Opens one band of any raster file, and applies the user's options to what the file says.
 import { sharedArray } from "../../compute/memory.ts";
-import type { Context } from "../../context.ts";
-import { DataError, FileError, ParameterError } from "../../errors.ts";
-import type { Crs } from "../../grid/crs.ts";
-import { describeSize, type Grid, gridBounds, type Window } from "../../grid/grid.ts";
-import { type DataType, METRES_PER_Z_UNIT, type ZUnit } from "../../grid/raster.ts";
+import type { Context } from "../../core/context.ts";
+import { DataError, FileError, ParameterError } from "../../core/errors.ts";
+import type { Crs } from "../../raster/crs.ts";
+import { describeSize, type Grid, gridBounds, type Window } from "../../raster/grid.ts";
+import { type DataType, METRES_PER_Z_UNIT, type ZUnit } from "../../raster/raster.ts";
 import { touching } from "../file_errors.ts";
 import { isTiff, openBytes, readRange } from "../tiff/directory.ts";
 import { openGeoTiff } from "../tiff/open_geotiff.ts";

@@ -1,9 +1,9 @@
 // A VRT that only lays GeoTIFFs side by side, read without GDAL: sooner, faster, and with ZSTD.
 import { dirname, resolve } from "node:path";
 import { sharedArray } from "../../compute/memory.ts";
-import type { Context } from "../../context.ts";
-import { DataError, FileError } from "../../errors.ts";
-import type { Window } from "../../grid/grid.ts";
+import type { Context } from "../../core/context.ts";
+import { DataError, FileError } from "../../core/errors.ts";
+import type { Window } from "../../raster/grid.ts";
 import { exists } from "../file_errors.ts";
 import { sidecarCrs } from "./sidecar_crs.ts";
 import {

@@ -1,5 +1,5 @@
 // One band of any raster that GDAL reads.
-import { DataError } from "../../errors.ts";
+import { DataError } from "../../core/errors.ts";
 import { type GdalDataset, loadGdal } from "../gdal.ts";
 import { sidecarCrs } from "./sidecar_crs.ts";
 import { type BandSource, convertRow, fitsFloat32, maskRow } from "./source.ts";

@@ -1,5 +1,5 @@
-import { DataError } from "../../errors.ts";
-import type { Crs } from "../../grid/crs.ts";
+import { DataError } from "../../core/errors.ts";
+import type { Crs } from "../../raster/crs.ts";
 import { crsFromDefinition } from "../crs_lookup.ts";
 
 /** The CRS that `path`, or a .prj or .aux.xml beside it, defines. */

@@ -1,7 +1,7 @@
 // The small files beside a raster: world files, .prj and GDAL's .aux.xml.
 import { extname } from "node:path";
-import { DataError } from "../../errors.ts";
-import type { GeoTransform } from "../../grid/grid.ts";
+import { DataError } from "../../core/errors.ts";
+import type { GeoTransform } from "../../raster/grid.ts";
 import { exists, readBytes } from "../file_errors.ts";
 import type { BandFacts } from "./source.ts";
 import { elementsOf, escapeXml, numberOf, textOf } from "./xml.ts";

@@ -1,8 +1,8 @@
 // What every raster format gives the reader, and how its stored numbers become values.
-import type { Context } from "../../context.ts";
-import { ParameterError } from "../../errors.ts";
-import type { Crs } from "../../grid/crs.ts";
-import type { GeoTransform, Window } from "../../grid/grid.ts";
+import type { Context } from "../../core/context.ts";
+import { ParameterError } from "../../core/errors.ts";
+import type { Crs } from "../../raster/crs.ts";
+import type { GeoTransform, Window } from "../../raster/grid.ts";
 
 export type Values = Float32Array | Float64Array;
 

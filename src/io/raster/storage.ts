@@ -1,7 +1,7 @@
 // Chooses the type and nodata value of a file, so that no value changes and none reads as nodata.
 import { scanCells } from "../../compute/cells.ts";
-import { DataError } from "../../errors.ts";
-import type { DataType, Raster } from "../../grid/raster.ts";
+import { DataError } from "../../core/errors.ts";
+import type { DataType, Raster } from "../../raster/raster.ts";
 import { type Values, voidRange } from "./source.ts";
 
 export interface Storage {

@@ -1,7 +1,7 @@
 // Looks over freshly read cells for a band without data, and for nodata that nobody declared.
 import { scanCells } from "../../compute/cells.ts";
-import type { Context } from "../../context.ts";
-import { DataError } from "../../errors.ts";
+import type { Context } from "../../core/context.ts";
+import { DataError } from "../../core/errors.ts";
 import type { Values } from "./source.ts";
 import { FLOAT32_LOWEST } from "./storage.ts";
 

@@ -1,10 +1,10 @@
 // An SRTM tile: one degree square of big-endian whole metres, placed by its file's name alone.
 import { basename } from "node:path";
-import type { Context } from "../../context.ts";
-import { ParameterError } from "../../errors.ts";
-import { WGS84 } from "../../grid/crs.ts";
-import { cellToWorld, type Grid, sameGrid } from "../../grid/grid.ts";
-import { metresPerHeightUnit, type Raster } from "../../grid/raster.ts";
+import type { Context } from "../../core/context.ts";
+import { ParameterError } from "../../core/errors.ts";
+import { WGS84 } from "../../raster/crs.ts";
+import { cellToWorld, type Grid, sameGrid } from "../../raster/grid.ts";
+import { metresPerHeightUnit, type Raster } from "../../raster/raster.ts";
 
 const SIDES = [1201, 3601], VOID = -32768;
 

@@ -1,9 +1,9 @@
 // Writes a raster in the formats other than GeoTIFF.
 import { basename, dirname, extname, join } from "node:path";
-import type { Context } from "../../context.ts";
-import { ParameterError } from "../../errors.ts";
-import { describeSize } from "../../grid/grid.ts";
-import { type Raster, valueRange } from "../../grid/raster.ts";
+import type { Context } from "../../core/context.ts";
+import { ParameterError } from "../../core/errors.ts";
+import { describeSize } from "../../raster/grid.ts";
+import { type Raster, valueRange } from "../../raster/raster.ts";
 import { wktOf } from "../crs_lookup.ts";
 import { loadGdal } from "../gdal.ts";
 import type { WriteRasterOptions } from "../raster_file.ts";

@@ -1,6 +1,6 @@
 // PNG files that keep their place, in a world file and GDAL's .aux.xml.
-import type { Grid } from "../../grid/grid.ts";
-import type { Bitmap } from "../../grid/picture.ts";
+import type { Grid } from "../../raster/grid.ts";
+import type { Bitmap } from "../../raster/picture.ts";
 import { encodePng } from "../png.ts";
 import { isUnplaced, provenanceItems } from "./metadata.ts";
 import { type AuxFacts, auxXmlText, withSuffix, worldFileText } from "./sidecars.ts";

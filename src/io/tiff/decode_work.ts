@@ -1,6 +1,6 @@
 // The part of reading that threads share: decoding a batch of pieces into a window.
 import { scanCells } from "../../compute/cells.ts";
-import type { Window } from "../../grid/grid.ts";
+import type { Window } from "../../raster/grid.ts";
 import { convertRow, maskRow, type ValueRule, type Values } from "../raster/source.ts";
 import { type BlockDecoder, blockDecoder } from "./codecs.ts";
 import type { Encoding } from "./layout.ts";

@@ -1,7 +1,7 @@
 // The tags that say where an image lies, what its values mean and how it was made.
-import type { Grid } from "../../grid/grid.ts";
-import type { ZUnit } from "../../grid/raster.ts";
-import type { Provenance } from "../../provenance.ts";
+import type { Grid } from "../../raster/grid.ts";
+import type { ZUnit } from "../../raster/raster.ts";
+import type { Provenance } from "../../core/provenance.ts";
 import { isUnplaced, provenanceItems, UNIT_NAMES } from "../raster/metadata.ts";
 import { escapeXml } from "../raster/xml.ts";
 import { keysOfCrs } from "./geokeys.ts";

@@ -1,6 +1,6 @@
 // Reads the directories of a TIFF or BigTIFF. Every size in them is checked against the file's.
 // The geotiff package is not used here: importing it takes as long as reading 16 million cells.
-import { DataError } from "../../errors.ts";
+import { DataError } from "../../core/errors.ts";
 import { asFileError } from "../file_errors.ts";
 
 /** Bytes that can be read in any order. */

@@ -1,6 +1,6 @@
 // The GeoTIFF keys that take GDAL's database of CRSs to read or to write.
-import { DataError } from "../../errors.ts";
-import type { Crs, GeoTiffKeys } from "../../grid/crs.ts";
+import { DataError } from "../../core/errors.ts";
+import type { Crs, GeoTiffKeys } from "../../raster/crs.ts";
 import { crsFromDefinition, wktOf } from "../crs_lookup.ts";
 import { loadGdal } from "../gdal.ts";
 import { auxXmlText } from "../raster/sidecars.ts";

@@ -6,7 +6,7 @@ import {
   type GeoTiffKeys,
   planetCrs,
   WGS84_ELLIPSOID,
-} from "../../grid/crs.ts";
+} from "../../raster/crs.ts";
 import type { Directory } from "./directory.ts";
 import { TAG } from "./tags.ts";
 

@@ -1,6 +1,6 @@
 // The transform of a GeoTIFF, to and from its tags.
-import type { GeoTiffKeys } from "../../grid/crs.ts";
-import type { GeoTransform } from "../../grid/grid.ts";
+import type { GeoTiffKeys } from "../../raster/crs.ts";
+import type { GeoTransform } from "../../raster/grid.ts";
 import type { Directory } from "./directory.ts";
 import { asPixelArea, isPixelPoint } from "./geokeys.ts";
 import { FIELD_TYPE, TAG } from "./tags.ts";

@@ -1,5 +1,5 @@
-import { DataError } from "../../errors.ts";
-import { describeSize } from "../../grid/grid.ts";
+import { DataError } from "../../core/errors.ts";
+import { describeSize } from "../../raster/grid.ts";
 import { type ByteSource, cutShort, type Directory } from "./directory.ts";
 import { CODEC, type SAMPLE_FORMAT, TAG } from "./tags.ts";
 

@@ -1,5 +1,5 @@
 // A GeoTIFF's header and sidecars, understood as GDAL understands them.
-import type { Crs, GeoTiffKeys } from "../../grid/crs.ts";
+import type { Crs, GeoTiffKeys } from "../../raster/crs.ts";
 import { exists } from "../file_errors.ts";
 import { readAuxXml, readPrj, readWorldFile } from "../raster/sidecars.ts";
 import { type BandFacts, type BandSource, requireBand } from "../raster/source.ts";

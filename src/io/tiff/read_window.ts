@@ -1,9 +1,9 @@
 // Reads a window of one band, a bounded batch of stored bytes at a time.
 import { sharedArray } from "../../compute/memory.ts";
-import { withTeam } from "../../compute/team.ts";
-import type { Context } from "../../context.ts";
-import { DataError } from "../../errors.ts";
-import type { Window } from "../../grid/grid.ts";
+import { withPool } from "../../compute/pool.ts";
+import type { Context } from "../../core/context.ts";
+import { DataError } from "../../core/errors.ts";
+import type { Window } from "../../raster/grid.ts";
 import { isBuiltIn, loadBlockDecoder } from "./codecs.ts";
 import createTasks, {
   DAMAGED,
@@ -66,11 +66,11 @@ export async function readPlane(
   const decoder = await loadBlockDecoder(encoding);
   const work = { url: WORK_URL, createTasks: (data: Decoding) => createTasks(data, decoder) };
 
-  return await withTeam({ threads }, work, shared, async (team) => {
+  return await withPool({ threads }, work, shared, async (pool) => {
     let done = 0;
     for (const batch of batchesOf(piecesOf(plane, window), capacity)) {
       load(batch, source, shared);
-      team.run("decode", batch.length);
+      pool.run("decode", batch.length);
       if (shared.trouble[DAMAGED]) throw damaged(source, batch[shared.trouble[DAMAGED] - 1]);
       if (shared.trouble[ROUNDED]) return false;
       for (const { width, height } of batch) done += width * height;

@@ -1,6 +1,6 @@
 // Writes one image block by block, then its directory. Only then is it known whether the offsets
 // fit a classic TIFF. The geotiff package's writer garbles integers and loses the CRS.
-import { ParameterError } from "../../errors.ts";
+import { ParameterError } from "../../core/errors.ts";
 import { zlib } from "./codecs.ts";
 import { type Encoding, rowBytes } from "./layout.ts";
 import { takeDifferences, takeFloatDifferences } from "./predictors.ts";

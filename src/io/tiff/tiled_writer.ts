@@ -1,5 +1,5 @@
 // Writes a tiled BigTIFF from windows that come one at a time, for images larger than memory.
-import type { Grid, Window } from "../../grid/grid.ts";
+import type { Grid, Window } from "../../raster/grid.ts";
 import { asFileError } from "../file_errors.ts";
 import { overlapOf, type Values } from "../raster/source.ts";
 import { ARRAY_TYPES, canStore, clashRange, survey, USUAL_NODATA } from "../raster/storage.ts";

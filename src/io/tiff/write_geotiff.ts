@@ -1,7 +1,7 @@
 // Writes a whole raster or bitmap as a striped GeoTIFF, a few rows at a time.
-import type { Context } from "../../context.ts";
-import type { Bitmap } from "../../grid/picture.ts";
-import type { Raster } from "../../grid/raster.ts";
+import type { Context } from "../../core/context.ts";
+import type { Bitmap } from "../../raster/picture.ts";
+import type { Raster } from "../../raster/raster.ts";
 import { chooseStorage, storedBytes } from "../raster/storage.ts";
 import { describeImage, type Description } from "./describe.ts";
 import { type Encoding, rowBytes } from "./layout.ts";

@@ -1,5 +1,5 @@
 // The names and values of attributes, as files hold them.
-import type { AttributeType, AttributeValue } from "../../features/layer.ts";
+import type { AttributeType, AttributeValue } from "../../vector/layer.ts";
 
 /** A missing value and NaN are null, and anything in a text field is text. */
 export function storedValue(

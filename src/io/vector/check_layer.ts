@@ -1,7 +1,7 @@
 // Scripts build layers by hand, so a layer is checked before a file is made of it.
-import { DataError } from "../../errors.ts";
-import type { AttributeType, AttributeValue, Geometry, Layer } from "../../features/layer.ts";
-import { kindOf, pathsOf } from "../../features/shapes.ts";
+import { DataError } from "../../core/errors.ts";
+import type { AttributeType, AttributeValue, Geometry, Layer } from "../../vector/layer.ts";
+import { kindOf, pathsOf } from "../../vector/shapes.ts";
 import { unusedName } from "./attributes.ts";
 
 const TYPES = /^(Multi)?(Point|LineString|Polygon)$/;

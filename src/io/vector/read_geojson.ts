@@ -1,8 +1,8 @@
 // Reads GeoJSON (RFC 7946), with the `crs` member of its 2008 edition.
 import { basename, extname } from "node:path";
-import type { Context } from "../../context.ts";
-import { DataError, messageOf, ResourceError } from "../../errors.ts";
-import type { AttributeType, AttributeValue, Geometry, Position } from "../../features/layer.ts";
+import type { Context } from "../../core/context.ts";
+import { DataError, messageOf, ResourceError } from "../../core/errors.ts";
+import type { AttributeType, AttributeValue, Geometry, Position } from "../../vector/layer.ts";
 import { fits } from "./check_layer.ts";
 import { kindNamed, type SourceLayer } from "./source.ts";
 

@@ -1,8 +1,8 @@
 // Reads a layer of a GeoPackage (OGC 12-128).
 import type { DatabaseSync } from "node:sqlite";
-import type { Context } from "../../context.ts";
-import { DataError } from "../../errors.ts";
-import type { AttributeType, AttributeValue } from "../../features/layer.ts";
+import type { Context } from "../../core/context.ts";
+import { DataError } from "../../core/errors.ts";
+import type { AttributeType, AttributeValue } from "../../vector/layer.ts";
 import { chooseLayer, kindNamed, type LayerEntry, type LayerWish } from "./source.ts";
 import type { SourceFeature, SourceLayer } from "./source.ts";
 import { hasTable, quoted, rows } from "./sqlite.ts";
@@ -21,7 +21,7 @@ export function featureTables(db: DatabaseSync): FeatureTable[] {
   if (!hasTable(db, "gpkg_geometry_columns")) return [];
   return rows<FeatureTable & { type: string }>(
     db,
-    `SELECT table_name AS name, column_name AS column, geometry_type_name AS type, srs_id AS srsId
+    `SELECT table_name AS name, column_name AS column, domaintype_name AS type, srs_id AS srsId
      FROM gpkg_geometry_columns ORDER BY rowid`,
   ).map((table) => ({ ...table, geometryKind: kindNamed(table.type) }));
 }

@@ -1,9 +1,9 @@
 // What a Shapefile's dBASE table cannot hold, or leaves unsaid.
 import { isUtf8 } from "node:buffer";
-import type { Context } from "../../context.ts";
-import { DataError } from "../../errors.ts";
-import type { AttributeType, AttributeValue, Layer } from "../../features/layer.ts";
-import type { LayerStyle } from "../../style.ts";
+import type { Context } from "../../core/context.ts";
+import { DataError } from "../../core/errors.ts";
+import type { AttributeType, AttributeValue, Layer } from "../../vector/layer.ts";
+import type { LayerStyle } from "../../core/style.ts";
 import { readBytes } from "../file_errors.ts";
 import { findBeside } from "../raster/sidecars.ts";
 import { cut, storedValue, unusedName } from "./attributes.ts";

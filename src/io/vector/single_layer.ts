@@ -1,8 +1,8 @@
 // Writes the formats that hold one layer, with their sidecars.
 import { extname } from "node:path";
-import type { Context } from "../../context.ts";
-import type { Layer } from "../../features/layer.ts";
-import type { Provenance } from "../../provenance.ts";
+import type { Context } from "../../core/context.ts";
+import type { Layer } from "../../vector/layer.ts";
+import type { Provenance } from "../../core/provenance.ts";
 import { exists } from "../file_errors.ts";
 import { ownSidecars, requireOwnPrj, stageStyle } from "../namesakes.ts";
 import { layerQml, QGIS_DOCTYPE, QGIS_VERSION } from "../qml.ts";

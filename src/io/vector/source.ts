@@ -1,6 +1,6 @@
 // What every reader returns, before it is checked and becomes a layer.
-import { DataError, ParameterError } from "../../errors.ts";
-import type { AttributeType, Feature, Geometry, GeometryKind } from "../../features/layer.ts";
+import { DataError, ParameterError } from "../../core/errors.ts";
+import type { AttributeType, Feature, Geometry, GeometryKind } from "../../vector/layer.ts";
 
 export interface SourceFeature {
   /** None where it is null or empty; several for a collection. */

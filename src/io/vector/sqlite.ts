@@ -1,6 +1,6 @@
 // Opens GeoPackages with SQLite, and puts its failures in a user's terms.
 import { DatabaseSync, type SQLInputValue } from "node:sqlite";
-import { DataError, FileError } from "../../errors.ts";
+import { DataError, FileError } from "../../core/errors.ts";
 import { exists, touching } from "../file_errors.ts";
 
 const SIGNATURE = "SQLite format 3\0";

@@ -1,8 +1,8 @@
 // The formats that GDAL reads and writes for us. Layers cross to and from it as GeoPackages.
 import { extname } from "node:path";
-import type { Context } from "../../context.ts";
-import { DataError } from "../../errors.ts";
-import type { Layer } from "../../features/layer.ts";
+import type { Context } from "../../core/context.ts";
+import { DataError } from "../../core/errors.ts";
+import type { Layer } from "../../vector/layer.ts";
 import { loadGdal } from "../gdal.ts";
 import { withSuffix } from "../raster/sidecars.ts";
 import { readGeoPackage } from "./read_geopackage.ts";

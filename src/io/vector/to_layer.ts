@@ -1,9 +1,9 @@
 // Makes a layer of one kind of shape from whatever a file held, and says what was left out.
-import type { Context } from "../../context.ts";
-import { DataError, messageOf } from "../../errors.ts";
-import type { Feature, Geometry, GeometryKind, Layer } from "../../features/layer.ts";
-import { boundsOf, kindOf, pathsOf, polygonsOf } from "../../features/shapes.ts";
-import type { Crs } from "../../grid/crs.ts";
+import type { Context } from "../../core/context.ts";
+import { DataError, messageOf } from "../../core/errors.ts";
+import type { Feature, Geometry, GeometryKind, Layer } from "../../vector/layer.ts";
+import { boundsOf, kindOf, pathsOf, polygonsOf } from "../../vector/shapes.ts";
+import type { Crs } from "../../raster/crs.ts";
 import { crsFromDefinition } from "../crs_lookup.ts";
 import { isFinite } from "./check_layer.ts";
 import type { SourceLayer } from "./source.ts";

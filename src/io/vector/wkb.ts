@@ -1,6 +1,6 @@
 // Well-known binary (OGC Simple Features 1.2), inside a GeoPackage's geometry header.
-import type { Geometry, Position } from "../../features/layer.ts";
-import type { Bounds } from "../../grid/grid.ts";
+import type { Geometry, Position } from "../../vector/layer.ts";
+import type { Bounds } from "../../raster/grid.ts";
 
 const TYPES = ["Point", "LineString", "Polygon", "MultiPoint", "MultiLineString", "MultiPolygon"];
 const COLLECTION = 7;

@@ -1,7 +1,7 @@
 // Writes GeoJSON in the layer's own CRS, a feature on each line.
-import type { Context } from "../../context.ts";
-import type { AttributeType, AttributeValue, Layer } from "../../features/layer.ts";
-import type { Crs } from "../../grid/crs.ts";
+import type { Context } from "../../core/context.ts";
+import type { AttributeType, AttributeValue, Layer } from "../../vector/layer.ts";
+import type { Crs } from "../../raster/crs.ts";
 import { wktOf } from "../crs_lookup.ts";
 import { storedValue } from "./attributes.ts";
 import { GEOJSON_MEMBER_VERSION } from "./read_geojson.ts";

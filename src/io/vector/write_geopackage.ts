@@ -1,9 +1,9 @@
 // Writes layers into a new GeoPackage, or into a copy of an existing one.
 import { DatabaseSync, type SQLInputValue } from "node:sqlite";
-import type { Context } from "../../context.ts";
-import { FileError, ParameterError } from "../../errors.ts";
-import type { AttributeType, Layer } from "../../features/layer.ts";
-import { boundsOf, pathsOf } from "../../features/shapes.ts";
+import type { Context } from "../../core/context.ts";
+import { FileError, ParameterError } from "../../core/errors.ts";
+import type { AttributeType, Layer } from "../../vector/layer.ts";
+import { boundsOf, pathsOf } from "../../vector/shapes.ts";
 import { exists } from "../file_errors.ts";
 import { requireReplaceable, type WriteOptions } from "../staging.ts";
 import { storedValue, unusedName } from "./attributes.ts";

@@ -1,16 +1,16 @@
 // Plates and frames, outlined on a grid so that they are valid at the poles and at 180°.
-import type { Context } from "../../context.ts";
-import { type Feature, feature, type Layer } from "../../features/layer.ts";
-import { polygonize } from "../../features/polygonize.ts";
-import { spareColor } from "../../features/spare_color.ts";
+import type { Context } from "../../core/context.ts";
+import { type Feature, feature, type Layer } from "../../vector/layer.ts";
+import { polygonize } from "../../vector/polygonize.ts";
+import { spareColor } from "../../vector/spare_color.ts";
 import { RADIANS, sampleGrid } from "../../mesh/chart.ts";
 import { place } from "../../mesh/pose.ts";
 import { dot, norm } from "../../mesh/vector.ts";
-import { centreOf } from "../motion.ts";
-import type { Plate } from "../plate.ts";
-import { snapshotOf } from "../snapshot.ts";
-import type { Stage } from "../stage.ts";
-import { roughSurface } from "../surface.ts";
+import { centreOf } from "../plates/motion.ts";
+import type { Plate } from "../plates/plate.ts";
+import { snapshotOf } from "../surface/snapshot.ts";
+import type { ModelDomain } from "../model_domain.ts";
+import { roughSurface } from "../surface/surface.ts";
 import type { World } from "../world.ts";
 import { gridWith, layerOf, rasterOf, rounded, type Scene } from "./scene.ts";
 
@@ -81,18 +81,18 @@ function describe(scene: Scene, plate: Plate): Feature["properties"] {
 }
 
 /** Pictures of a world as it runs, for QGIS's temporal controller. */
-export class Film {
+export class Frames {
   readonly #frames: { time: number; shapes: Feature[] }[] = [];
 
-  constructor(readonly stage: Stage, readonly interval: number) {}
+  constructor(readonly domain: ModelDomain, readonly interval: number) {}
 
   /** Takes a frame if one is due, or if this is the `last`. */
-  async shoot(world: World, context: Context, last = false): Promise<void> {
+  async record(world: World, context: Context, last = false): Promise<void> {
     const { time } = world.history, since = time - (this.#frames.at(-1)?.time ?? -Infinity);
     if (last ? since === 0 : since < this.interval - 1e-9) return;
-    const { stage } = this, grid = gridWith(stage, Math.min(2, FRAME_CELLS / stage.mesh.size));
+    const { domain } = this, grid = gridWith(domain, Math.min(2, FRAME_CELLS / domain.mesh.size));
     const surface = roughSurface(world, await snapshotOf(world, context));
-    const { values } = await rasterOf(stage, surface, grid, context);
+    const { values } = await rasterOf(domain, surface, grid, context);
     const zones = values.map((height) => ZONES.findIndex(({ top }) => height <= top));
     const shapes = Array.from(
       polygonize(zones, grid, { smooth: true }),
@@ -110,7 +110,7 @@ export class Film {
         feature(geometry, { frame: index + 1, time, start, end, ...properties })
       );
     });
-    return layerOf(this.stage, "frames", "polygon", {
+    return layerOf(this.domain, "frames", "polygon", {
       fields: { frame: "integer", time: "real", start: "datetime", end: "datetime", zone: "text" },
       features,
       style: {

@@ -1,11 +1,11 @@
 // The boundaries between plates as smooth lines, cut wherever their kind changes.
-import { feature, type Layer, type Position } from "../../features/layer.ts";
+import { feature, type Layer, type Position } from "../../vector/layer.ts";
 import type { Chart } from "../../mesh/chart.ts";
 import { type Border, traceBorders } from "../../mesh/borders.ts";
 import { cross, dot, norm, plus, unit, type Vector } from "../../mesh/vector.ts";
-import { type BoundaryKind, kindOf, TYPE_OF_KIND } from "../boundaries.ts";
-import { smoothingPasses } from "../contacts.ts";
-import { BUOYANT } from "../crust.ts";
+import { type BoundaryKind, kindOf, TYPE_OF_KIND } from "../plates/boundaries.ts";
+import { smoothingPasses } from "../plates/contacts.ts";
+import { BUOYANT } from "../crust/crust.ts";
 import { unwrapped } from "./cells.ts";
 import { layerOf, rounded, type Scene } from "./scene.ts";
 

@@ -1,12 +1,12 @@
 // The cells of the mesh as polygons that tile the map.
-import type { Context } from "../../context.ts";
-import { ringArea } from "../../features/ground_shapes.ts";
-import { type Feature, feature, type Layer, type Position } from "../../features/layer.ts";
-import type { Bounds } from "../../grid/grid.ts";
+import type { Context } from "../../core/context.ts";
+import { ringArea } from "../../vector/ground_shapes.ts";
+import { type Feature, feature, type Layer, type Position } from "../../vector/layer.ts";
+import type { Bounds } from "../../raster/grid.ts";
 import type { Chart } from "../../mesh/chart.ts";
 import { plus } from "../../mesh/vector.ts";
-import type { LegendEntry } from "../../style.ts";
-import { BUOYANT } from "../crust.ts";
+import type { LegendEntry } from "../../core/style.ts";
+import { BUOYANT } from "../crust/crust.ts";
 import { layerOf, rounded, type Scene } from "./scene.ts";
 
 const BYTES_PER_FEATURE = 1300;

@@ -1,10 +1,10 @@
 // Volcanoes and earthquakes, drawn from how the plates move today.
-import { type Feature, feature, type Layer } from "../../features/layer.ts";
+import { type Feature, feature, type Layer } from "../../vector/layer.ts";
 import { place } from "../../mesh/pose.ts";
 import { plus, type Vector } from "../../mesh/vector.ts";
-import { randomAt, streamKey } from "../../numeric/random.ts";
-import { type BoundaryKind, TYPE_OF_KIND } from "../boundaries.ts";
-import { ARC_DISTANCE } from "../orogeny.ts";
+import { randomAt, streamKey } from "../../core/numeric/random.ts";
+import { type BoundaryKind, TYPE_OF_KIND } from "../plates/boundaries.ts";
+import { ARC_DISTANCE } from "../crust/orogeny.ts";
 import { BOUNDARY_COLORS } from "./boundary_lines.ts";
 import { layerOf, rounded, type Scene } from "./scene.ts";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { DataError, FileError, ResourceError } from "../../../src/errors.ts";
+import { DataError, FileError, ResourceError } from "../../../src/core/errors.ts";
 import { readRaster, writeRaster } from "../../../src/io/raster_file.ts";
 import { encodingFor, fileSink, TiffWriter } from "../../../src/io/tiff/tiff_writer.ts";
 import { TiledWriter } from "../../../src/io/tiff/tiled_writer.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { DataError, FileError, ParameterError } from "../../../src/errors.ts";
+import { DataError, FileError, ParameterError } from "../../../src/core/errors.ts";
 import { readRaster, writeRaster } from "../../../src/io/raster_file.ts";
 import { assert, assertFails, assertSameValues } from "../../support/assert.ts";
 import {

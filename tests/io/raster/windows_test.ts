@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { sharedArray } from "../../../src/compute/memory.ts";
-import { createContext } from "../../../src/context.ts";
-import { FileError } from "../../../src/errors.ts";
-import { windowGrid } from "../../../src/grid/grid.ts";
+import { createContext } from "../../../src/core/context.ts";
+import { FileError } from "../../../src/core/errors.ts";
+import { windowGrid } from "../../../src/raster/grid.ts";
 import { openRaster, readRaster, writeRaster } from "../../../src/io/raster_file.ts";
 import { TiledWriter } from "../../../src/io/tiff/tiled_writer.ts";
 import { assert, assertFails, assertSameValues } from "../../support/assert.ts";

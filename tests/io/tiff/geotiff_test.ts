@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import fc from "fast-check";
-import { DataError } from "../../../src/errors.ts";
-import { planetCrs } from "../../../src/grid/crs.ts";
+import { DataError } from "../../../src/core/errors.ts";
+import { planetCrs } from "../../../src/raster/crs.ts";
 import { parseCrs } from "../../../src/io/crs_lookup.ts";
 import { exists } from "../../../src/io/file_errors.ts";
 import { readRaster, writeRaster } from "../../../src/io/raster_file.ts";

@@ -1,0 +1,59 @@
+// What every output gets after its algorithm made it: provenance, a style, and exact old values.
+import { scanCells } from "../../src/compute/cells.ts";
+import type { Crs } from "../../src/raster/crs.ts";
+import { metresPerHeightUnit, type Raster } from "../../src/raster/raster.ts";
+import type { Provenance } from "../../src/core/provenance.ts";
+import { rasterStyle } from "../../src/render/raster_styles.ts";
+import { VERSION } from "../../src/core/version.ts";
+import { isRaster, isRecord, takesData } from "./parameters.ts";
+import type { OutputSpec, ParameterSpec, Spec } from "./spec.ts";
+import type { OutputValue, ReportValues } from "./values.ts";
+
+/** A figure reported under a parameter's name is the value that the algorithm chose for it. */
+export function provenanceOf(
+  spec: Spec,
+  checked: Readonly<Record<string, unknown>>,
+  report: ReportValues,
+): Provenance {
+  const parameters: Record<string, unknown> = {};
+  for (const [name, parameter] of Object.entries(spec.parameters)) {
+    const value = checked[name] ?? report[name];
+    if (value !== undefined && parameter.kind !== "folder") {
+      parameters[name] = recordable(parameter, value);
+    }
+  }
+  return { algorithm: spec.id, version: VERSION, parameters };
+}
+
+function recordable(parameter: ParameterSpec, value: unknown): unknown {
+  if (!isRecord(value)) return value;
+  if (takesData(parameter)) return `(${isRaster(value) ? "raster" : parameter.kind})`;
+  if (parameter.kind === "extent") return value.bounds;
+  const { epsg, wkt } = value as unknown as Crs;
+  return epsg === undefined ? wkt ?? "(crs)" : `EPSG:${epsg}`;
+}
+
+export function finishOutput(
+  output: OutputSpec,
+  value: OutputValue,
+  checked: Readonly<Record<string, unknown>>,
+  provenance: Provenance,
+): OutputValue {
+  if (output.kind === "file") return value;
+  if (output.kind !== "raster") return { ...value, provenance };
+  const raster = value as Raster;
+  const original = output.edits === undefined ? undefined : checked[output.edits];
+  const values = isRaster(original) ? keepUnchanged(raster.values, original.values) : raster.values;
+  const style = raster.style ??
+    (output.style && rasterStyle(output.style, scanCells(values), metresPerHeightUnit(raster)));
+  return { ...raster, values, style, provenance };
+}
+
+/** Kernels work in float32; a float64 cell that they left alone gets all its digits back. */
+export function keepUnchanged(
+  edited: Raster["values"],
+  original: Raster["values"],
+): Raster["values"] {
+  if (original instanceof Float32Array || edited instanceof Float64Array) return edited;
+  return original.map((value, cell) => edited[cell] === Math.fround(value) ? value : edited[cell]);
+}

@@ -1,0 +1,194 @@
+// Turns checked arguments into what kernels take: float32 heights, and fields on the DEM's grid.
+import { scanCells } from "../../src/compute/cells.ts";
+import type { Context } from "../../src/core/context.ts";
+import { DataError } from "../../src/core/errors.ts";
+import type { Layer } from "../../src/vector/layer.ts";
+import { type Crs, sameCrs } from "../../src/raster/crs.ts";
+import { describeSize, type Grid, sameGrid, wholeOf, type Window } from "../../src/raster/grid.ts";
+import { type Raster, type Surface, valueRange } from "../../src/raster/raster.ts";
+import { resample, type Resampling } from "../../src/raster/resample.ts";
+import { kebabCase } from "./names.ts";
+import { describeLimits, isLayer, isRaster, withinLimits } from "./parameters.ts";
+import type { Measured, ParameterSpec, Spec } from "./spec.ts";
+import type { Extent, FileContents } from "./values.ts";
+
+const MASK_LIMITS: Measured = { unit: "", min: 0, max: 1 };
+
+export async function resolveArguments(
+  spec: Spec,
+  checked: Readonly<Record<string, unknown>>,
+  context: Context,
+): Promise<Record<string, unknown>> {
+  const first = Object.values(checked).find(isRaster);
+  if (first && spec.bytesPerCell) {
+    const what = `${spec.id} on ${describeSize(first.grid)}`;
+    context.requireMemory(first.values.length * spec.bytesPerCell, what);
+  }
+  const grid = (isRaster(checked.dem) ? checked.dem : first)?.grid;
+  if (checked.extent && !checked.crs && !grid) warnOfBareDegrees(checked.extent as Extent, context);
+  const resolved: Record<string, unknown> = {};
+  for (const [name, value] of Object.entries(checked)) {
+    if (isRaster(value)) requireCells(kebabCase(name), value);
+    resolved[name] = await resolveValue(
+      kebabCase(name),
+      spec.parameters[name],
+      value,
+      grid,
+      context,
+    );
+  }
+  return resolved;
+}
+
+async function resolveValue(
+  name: string,
+  parameter: ParameterSpec,
+  value: unknown,
+  grid: Grid | undefined,
+  context: Context,
+): Promise<unknown> {
+  switch (parameter.kind) {
+    case "raster": {
+      const raster = value as Raster;
+      if (!parameter.align || !grid) return asSurface(raster);
+      return {
+        ...raster,
+        grid,
+        values: await alignTo(grid, raster, name, parameter.align, context),
+      };
+    }
+    case "field":
+    case "mask": {
+      if (isLayer(value)) return polygonMask(name, value, grid!);
+      if (!isRaster(value)) return value;
+      const values = await alignTo(grid!, value, name, "bilinear", context);
+      requireWithin(name, values, parameter, wholeOf(grid!));
+      if (!values.includes(NaN)) return values;
+      return withoutGaps(values, gapValue(name, parameter, totalOf(values), context));
+    }
+    case "crs":
+      return await resolveCrs(value as Crs | string);
+    case "extent": {
+      const { bounds, crs } = value as Omit<Extent, "crs"> & { crs?: Crs | string };
+      return { bounds, crs: crs ? await resolveCrs(crs) : undefined };
+    }
+    case "file":
+      if (value instanceof Uint8Array) return value;
+      return (await (value as FileContents).encode(parameter.extensions[0])).bytes;
+    default:
+      return value;
+  }
+}
+
+/** The values of a raster on another grid; NaN where it has none. `name` is its parameter. */
+export async function alignTo(
+  grid: Grid,
+  raster: Raster,
+  name: string,
+  method: Resampling,
+  context: Context,
+): Promise<Float32Array> {
+  if (sameGrid(grid, raster.grid)) return asSurface(raster).values;
+  const toSource = sameCrs(grid.crs, raster.grid.crs)
+    ? undefined
+    : await (await import("../../src/io/crs_transform.ts")).crsTransform(grid.crs, raster.grid.crs);
+  const values = resample(raster, grid, method, toSource);
+  if (values.every(Number.isNaN)) throw noOverlap(name);
+  context.warn(resampledNote(name, method));
+  return values;
+}
+
+export function noOverlap(name: string): DataError {
+  return new DataError(`${name} does not overlap the DEM. Check its extent and its CRS.`);
+}
+
+export function resampledNote(name: string, method: Resampling): string {
+  return `${name} is on another grid than the DEM, and was resampled onto it (${method}).`;
+}
+
+async function polygonMask(name: string, layer: Layer, grid: Grid): Promise<Float32Array> {
+  const { reprojectLayer } = await import("../../src/io/crs_transform.ts");
+  const { polygonCoverage } = await import("../../src/vector/rasterize.ts");
+  const weights = polygonCoverage(await reprojectLayer(layer, grid.crs), grid);
+  if (weights.some((weight) => weight > 0)) return weights;
+  throw noOverlap(name);
+}
+
+function warnOfBareDegrees({ bounds, crs }: Extent, context: Context): void {
+  if (crs || bounds.some((value, at) => Math.abs(value) > (at % 2 ? 90 : 360))) return;
+  context.warn(
+    "extent has no CRS, so it is taken as metres. If it is in degrees, end it with [EPSG:4326].",
+  );
+}
+
+async function resolveCrs(crs: Crs | string): Promise<Crs> {
+  if (typeof crs !== "string") return crs;
+  return await (await import("../../src/io/crs_lookup.ts")).parseCrs(crs);
+}
+
+function asSurface(raster: Raster): Surface {
+  const { values } = raster;
+  return { ...raster, values: values instanceof Float32Array ? values : new Float32Array(values) };
+}
+
+function requireCells(name: string, { grid, values }: Raster): void {
+  if (values.length !== grid.width * grid.height) {
+    throw new DataError(`${name} has ${values.length} values for ${describeSize(grid)}.`);
+  }
+  requireHeights(name, scanCells(values));
+}
+
+export function requireHeights(name: string, { min, max }: { min: number; max: number }): void {
+  if (min > max) throw new DataError(`${name} holds nothing but nodata.`);
+  const extreme = [min, max].find((value) => !Number.isFinite(Math.fround(value)));
+  if (extreme !== undefined) {
+    throw new DataError(`${name} holds the value ${extreme}. Declare it with --nodata.`);
+  }
+}
+
+/** `values` are those of a field or a mask, in a window of the DEM. */
+export function requireWithin(
+  name: string,
+  values: Float32Array,
+  parameter: ParameterSpec,
+  window: Window,
+): void {
+  const { min, max } = valueRange(values),
+    limits = parameter.kind === "field" ? parameter : MASK_LIMITS;
+  if (min > max) return;
+  // Float32 holds 0.1 as a little more than 0.1.
+  const outside = [min, max].find((value) => !withinLimits(limits, Number(value.toPrecision(7))));
+  if (outside === undefined) return;
+  const cell = values.indexOf(outside), row = window.row + Math.floor(cell / window.width);
+  throw new DataError(
+    `${name} must be ${describeLimits(limits)} everywhere; found ${
+      Number(outside.toPrecision(7))
+    } ` +
+      `at column ${window.col + cell % window.width}, row ${row} of the DEM.`,
+  );
+}
+
+export function withoutGaps(values: Float32Array, fallback: number): Float32Array {
+  if (!values.includes(NaN)) return values;
+  return values.map((value) => Number.isNaN(value) ? fallback : value);
+}
+
+/** Of the cells that have a value. */
+export function totalOf(values: Float32Array): { sum: number; count: number } {
+  let sum = 0, count = 0;
+  for (const value of values) if (!Number.isNaN(value)) sum += value, count++;
+  return { sum, count };
+}
+
+/** What the cells of a field or a mask take where they have no value. */
+export function gapValue(
+  name: string,
+  parameter: ParameterSpec,
+  { sum, count }: { sum: number; count: number },
+  context: Context,
+): number {
+  if (parameter.kind !== "field") return 0;
+  const fallback = parameter.default ?? Number((sum / count).toPrecision(4));
+  context.warn(`${name} has cells with no value; they take ${fallback}.`);
+  return fallback;
+}

@@ -1,0 +1,111 @@
+// The plain data that declares an algorithm. Its JSON is what the QGIS plugin reads.
+import type { GeometryKind } from "../../src/vector/layer.ts";
+import type { RasterStyleName } from "../../src/render/raster_styles.ts";
+
+/** A section of the toolbox. */
+export type Group = "erosion" | "water" | "hex-maps" | "planets" | "terrain";
+
+/** What every parameter and output declares. */
+export interface Described {
+  /** Its name in a dialog. */
+  readonly label: string;
+  /** Whole sentences that say what it does. */
+  readonly help: string;
+  /** A parameter that may be left unset, or an output made only when asked for. */
+  readonly optional?: boolean;
+  /** Shown in the dialog's advanced section. */
+  readonly advanced?: boolean;
+}
+
+/** What every number declares. */
+export interface Measured {
+  /** The unit as printed: "m", "m²", "°", "%", "m/yr"; "" for a pure number. */
+  readonly unit: string;
+  /** The least value allowed. */
+  readonly min?: number;
+  /** A limit that values must exceed. */
+  readonly above?: number;
+  /** The greatest value allowed. */
+  readonly max?: number;
+}
+
+/** One parameter. Without `default` or `optional` it is required. */
+export type ParameterSpec =
+  & Described
+  & (
+    | ({ readonly kind: "number" | "integer"; readonly default?: number } & Measured)
+    | ({ readonly kind: "field"; readonly default?: number } & Measured)
+    | ({ readonly kind: "range"; readonly default?: readonly [number, number] } & Measured)
+    | { readonly kind: "boolean"; readonly default: boolean }
+    | { readonly kind: "choice"; readonly choices: readonly string[]; readonly default?: string }
+    | { readonly kind: "text"; readonly default?: string }
+    | { readonly kind: "crs" | "extent" | "point" | "mask" | "folder" }
+    | {
+      readonly kind: "raster";
+      /** Resample it onto the grid of `dem`. */
+      readonly align?: "bilinear" | "nearest";
+    }
+    | { readonly kind: "vector"; readonly geometry: GeometryKind }
+    | {
+      readonly kind: "table";
+      /** Names of tables that ship with Terrarill, accepted in place of a file. */
+      readonly builtIn?: readonly string[];
+      readonly default?: string;
+    }
+    | { readonly kind: "file"; readonly extensions: readonly string[] }
+  );
+
+/** One output. */
+export type OutputSpec =
+  & Described
+  & (
+    | {
+      readonly kind: "raster";
+      /** Its colours, unless the algorithm gives it a style of its own. */
+      readonly style?: RasterStyleName;
+      /** The raster parameter that it is an edit of: unchanged cells keep their exact value. */
+      readonly edits?: string;
+    }
+    | { readonly kind: "vector"; readonly geometry: GeometryKind }
+    | {
+      readonly kind: "picture" | "file";
+      /** The formats, without dots, the default first. */
+      readonly extensions: readonly string[];
+    }
+  );
+
+/** One figure of the report: a number, unless `kind` says text or numbers by name. */
+export interface ReportSpec {
+  /** What it is, as a short phrase. */
+  readonly label: string;
+  /** The unit as printed. */
+  readonly unit?: string;
+  /** Default: a number. */
+  readonly kind?: "text" | "counts";
+}
+
+/**
+ * The whole declaration of an algorithm.
+ *
+ * @internal
+ */
+export interface Spec {
+  /** The command's name. */
+  readonly id: string;
+  /** Its section of the toolbox. */
+  readonly group: Group;
+  /** Its name in the toolbox. */
+  readonly label: string;
+  /** Plain text. The first sentence stands alone in lists; blank lines part paragraphs. */
+  readonly help: string;
+  /** `local` and `staged` algorithms run in tiles when the DEM does not fit in memory. */
+  readonly tiling: "local" | "staged" | "global";
+  /** Peak memory for each cell of the first raster, that raster included. */
+  readonly bytesPerCell?: number;
+  /** The parameters, by camelCase name. The first input may be positional on the command line. */
+  readonly parameters: Readonly<Record<string, ParameterSpec>>;
+  /** The outputs, by camelCase name. */
+  readonly outputs: Readonly<Record<string, OutputSpec>>;
+  /** The figures that a run reports, by camelCase name. */
+  readonly report: Readonly<Record<string, ReportSpec>>;
+}

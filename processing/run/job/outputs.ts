@@ -1,0 +1,127 @@
+// Checks where outputs go before the work starts, and stages them when it is done.
+import { extname, resolve } from "node:path";
+import type { Context } from "../../../src/core/context.ts";
+import { ParameterError } from "../../../src/core/errors.ts";
+import type { Layer } from "../../../src/vector/layer.ts";
+import type { Picture } from "../../../src/raster/picture.ts";
+import type { Raster } from "../../../src/raster/raster.ts";
+import { touching } from "../../../src/io/file_errors.ts";
+import { requireReplaceable, type Staging } from "../../../src/io/staging.ts";
+import { kebabCase } from "../../declaration/names.ts";
+import type { OutputSpec } from "../../declaration/spec.ts";
+import type { FileContents, OutputValue } from "../../declaration/values.ts";
+
+export const COMPRESSIONS = ["none", "deflate", "zstd"] as const;
+
+export interface SaveOptions {
+  readonly overwrite?: boolean;
+  readonly compress?: (typeof COMPRESSIONS)[number];
+}
+
+/** An output and where it goes. */
+export interface Target {
+  /** The output's name, for messages. */
+  readonly name: string;
+  readonly spec: OutputSpec;
+  readonly path: string;
+  /** The name of its layer, where that is known before the run. */
+  readonly layerName?: string;
+}
+
+export interface Product extends Target {
+  readonly value: OutputValue;
+}
+
+export function targetOf(name: string, spec: OutputSpec, path: string): Target {
+  const kebab = kebabCase(name);
+  return { name: kebab, spec, path, layerName: name === "output" ? undefined : kebab };
+}
+
+/** Fails now for whatever would stop the outputs from being written later. */
+export async function checkTargets(
+  targets: readonly Target[],
+  options: SaveOptions,
+  staging: Staging,
+): Promise<void> {
+  for (const sharing of byPath(targets)) {
+    const [{ name, spec, path }] = sharing;
+    const areLayers = sharing.every((target) => target.spec.kind === "vector");
+    if (sharing.length > 1 && !(areLayers && extensionOf(path) === "gpkg")) {
+      throw new ParameterError(
+        `${name} and ${sharing[1].name} would both be written to ${path}. ` +
+          "Only vector layers can share a file, and only a .gpkg.",
+      );
+    }
+    if (spec.kind === "vector") {
+      const { checkVectorTarget } = await import("../../../src/io/vector_file.ts");
+      await checkVectorTarget(path, sharing.flatMap((target) => target.layerName ?? []), options);
+    } else {
+      if (spec.kind === "raster") {
+        (await import("../../../src/io/raster_file.ts")).checkRasterPath(path);
+      } else requireExtension(name, path, spec.extensions);
+      requireReplaceable(path, options);
+    }
+    staging.pathFor(path);
+  }
+}
+
+export async function stageProducts(
+  products: readonly Product[],
+  options: SaveOptions,
+  staging: Staging,
+  context: Context,
+): Promise<void> {
+  const files = byPath(products);
+  for (const [index, sharing] of files.entries()) {
+    const [{ name, spec, path, value }] = sharing;
+    const part = context.part(index / files.length, (index + 1) / files.length);
+    await part.progress(0, `Writing ${name}`);
+    await touching("write", path, async () => {
+      if (spec.kind === "vector") {
+        const { stageLayers } = await import("../../../src/io/vector_file.ts");
+        await stageLayers(staging, path, sharing.map(namedLayer), options, part);
+      } else if (spec.kind === "raster") {
+        const { stageRaster } = await import("../../../src/io/raster_file.ts");
+        await stageRaster(staging, path, value as Raster, options, part);
+      } else if (spec.kind === "picture") {
+        const { stagePicture } = await import("../../../src/io/picture_file.ts");
+        await stagePicture(staging, path, value as Picture, options, part);
+      } else {
+        await stageContents(staging, path, value as FileContents);
+      }
+    });
+  }
+  await context.progress(1);
+}
+
+export async function stageContents(
+  staging: Staging,
+  path: string,
+  contents: FileContents,
+): Promise<void> {
+  const { bytes, sidecars = {} } = await contents.encode(extensionOf(path));
+  const stem = path.slice(0, path.length - extname(path).length);
+  await Deno.writeFile(staging.pathFor(path), bytes);
+  for (const [suffix, sidecar] of Object.entries(sidecars)) {
+    await Deno.writeFile(staging.pathFor(stem + suffix), sidecar);
+  }
+}
+
+export function namedLayer({ value, layerName }: Product): Layer {
+  const layer = value as Layer;
+  return { ...layer, name: layerName ?? layer.name };
+}
+
+function byPath<T extends Target>(targets: readonly T[]): T[][] {
+  return [...Map.groupBy(targets, ({ path }) => resolve(path)).values()];
+}
+
+function extensionOf(path: string): string {
+  return extname(path).slice(1).toLowerCase();
+}
+
+function requireExtension(name: string, path: string, extensions: readonly string[]): void {
+  if (extensions.includes(extensionOf(path).replace(/^tiff$/, "tif"))) return;
+  const known = extensions.map((extension) => `.${extension}`).join(" or ");
+  throw new ParameterError(`${name} must end in ${known}; found ${path}.`);
+}

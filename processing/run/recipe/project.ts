@@ -1,0 +1,44 @@
+// The QGIS project of a recipe's saved files.
+import { dirname, extname, relative } from "node:path";
+import { touching } from "../../../src/io/file_errors.ts";
+import { type ProjectLayer, qgisProject } from "../../../src/io/qgis_project.ts";
+import type { Staging } from "../../../src/io/staging.ts";
+import type { Product } from "../job/outputs.ts";
+
+export interface Saved {
+  readonly title: string;
+  readonly products: readonly Product[];
+}
+
+/** With several recipes, each becomes a group. */
+export async function stageProject(
+  staging: Staging,
+  path: string,
+  title: string,
+  recipes: readonly Saved[],
+): Promise<void> {
+  const layers = recipes.flatMap((recipe) =>
+    layersOf(recipe.products, dirname(path), recipes.length > 1 ? recipe.title : undefined)
+  );
+  const text = qgisProject(title, layers);
+  await touching("write", path, () => Deno.writeTextFile(staging.pathFor(path), text));
+}
+
+/** Later steps lie on top. Of a step's rasters, only its main output is switched on. */
+function layersOf(products: readonly Product[], folder: string, group?: string): ProjectLayer[] {
+  const steps = Map.groupBy(products.filter(isMapLayer), ({ name }) => name.split(".")[0]);
+  return [...steps].reverse().flatMap(([step, saved]) =>
+    saved.map(({ name, spec, path, layerName, value }) => ({
+      path: relative(folder, path),
+      layerName: extname(path).toLowerCase() === ".gpkg" ? layerName : undefined,
+      title: name === `${step}.output` ? step : name.replace(".", ": "),
+      value: value as ProjectLayer["value"],
+      group,
+      visible: spec.kind === "vector" || name === `${step}.output`,
+    }))
+  );
+}
+
+function isMapLayer({ value }: Product): boolean {
+  return "features" in value || ("grid" in value && value.grid !== undefined);
+}

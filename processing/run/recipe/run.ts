@@ -1,0 +1,147 @@
+import { dirname } from "node:path";
+import { type Context, createContext, type RunOptions } from "../../../src/core/context.ts";
+import { ParameterError } from "../../../src/core/errors.ts";
+import type { Raster } from "../../../src/raster/raster.ts";
+import { touching } from "../../../src/io/file_errors.ts";
+import { requireReplaceable, type Staging, withStaging } from "../../../src/io/staging.ts";
+import { fileReference } from "../job/inputs.ts";
+import { type Job, type JobResult, type Seconds, timed } from "../job/job.ts";
+import { checkTargets, type SaveOptions, stageProducts } from "../job/outputs.ts";
+import { checkArguments } from "../../declaration/parameters.ts";
+import type { ReportValues } from "../../declaration/values.ts";
+import { RUN_RECIPE } from "./declaration.ts";
+import { type Recipe, within } from "./format.ts";
+import { pathInside, type PlannedStep, planSteps } from "./plan.ts";
+import { type Saved, stageProject } from "./project.ts";
+import { loadInput, type OpenRecipe, openRecipe } from "./source.ts";
+import { loadInputs, runSteps, usesDem } from "./steps.ts";
+
+/** What a run of a recipe may change. */
+export interface RecipeOptions extends RunOptions {
+  /** What `@dem` stands for: a raster or a path. Default: the recipe's own. */
+  dem?: Raster | string;
+  /** The seed of every step that does not set its own. Default: the recipe's. */
+  seed?: number;
+  /** Where the files go; it is made if need be. Default: the current folder. */
+  folder?: string;
+  /** Replace files that exist. Default: refuse. */
+  overwrite?: boolean;
+  /** The compression of GeoTIFFs. Default: none. */
+  compress?: "none" | "deflate" | "zstd";
+}
+
+/** What a recipe wrote and reported. */
+export interface RecipeResult {
+  /** The path of each saved file, by `step.output`, and that of the `project`. */
+  readonly outputs: Readonly<Record<string, string>>;
+  /** The figures of every step, by `step.figure`. */
+  readonly report: Readonly<Record<string, number | string | Record<string, number>>>;
+}
+
+/** A recipe that has passed every check. */
+export interface Prepared {
+  readonly title: string;
+  readonly steps: readonly PlannedStep[];
+  /** A raster, or the file that holds it. */
+  readonly dem: unknown;
+  readonly project?: string;
+}
+
+/**
+ * Runs a recipe: a path, the name of a built-in one, or the recipe itself. All of it is checked
+ * first, and its files appear together when its last step is done.
+ */
+export async function runRecipe(
+  recipe: string | Recipe,
+  options: RecipeOptions = {},
+): Promise<RecipeResult> {
+  const { dem, seed, folder } = options;
+  const job = { ...options, parameters: { recipe, dem, seed, folder } };
+  const { outputs, report } = await runRecipeJob(job, createContext(options));
+  return { outputs, report };
+}
+
+export async function runRecipeJob(
+  job: Pick<Job, "parameters"> & SaveOptions,
+  context: Context,
+): Promise<JobResult> {
+  const given = checkArguments(RUN_RECIPE, job.parameters, new Set(["recipe", "dem"]));
+  const source = fileReference(RUN_RECIPE.parameters.recipe, given.recipe)?.path ?? given.recipe;
+  const recipe = await prepare(await openRecipe(source as string | Recipe), given, context);
+  return await runPrepared([recipe], recipe, job, context);
+}
+
+export async function prepare(
+  { recipe, title, locate }: OpenRecipe,
+  given: { dem?: unknown; seed?: unknown; folder?: unknown },
+  context: Context,
+): Promise<Prepared> {
+  const { seed, dem: demParameter } = RUN_RECIPE.parameters;
+  checkArguments({ id: "a recipe", parameters: { seed } }, { seed: recipe.seed });
+  const folder = String(given.folder ?? "") || ".";
+  const steps = await planSteps(recipe, given.seed ?? recipe.seed, { locate, folder });
+  const dem = given.dem === undefined
+    ? fileReference(demParameter, recipe.dem, locate) ?? recipe.dem
+    : fileReference(demParameter, given.dem) ?? given.dem;
+  if (usesDem(steps) && (dem ?? null) === null) {
+    throw new ParameterError(`${title} uses @dem. Give it with --dem, or as "dem" in the recipe.`);
+  }
+  if (!usesDem(steps) && given.dem !== undefined) context.warn(`${title} does not use the DEM.`);
+  const project = recipe.project ? pathInside(folder, recipe.project, "project") : undefined;
+  if (project && !/\.qgs$/i.test(project)) {
+    throw new ParameterError(`project must end in .qgs; found ${recipe.project}.`);
+  }
+  return { title, steps, dem: usesDem(steps) ? dem : undefined, project };
+}
+
+/** Runs recipes one after another, and writes all their files or none. */
+export async function runPrepared(
+  recipes: readonly Prepared[],
+  { title, project }: Pick<Prepared, "title" | "project">,
+  options: SaveOptions,
+  context: Context,
+): Promise<JobResult> {
+  const targets = recipes.flatMap(({ steps }) =>
+    steps.flatMap((step) => [...step.targets.values()])
+  );
+  const outputs = Object.fromEntries(targets.map(({ name, path }) => [name, path]));
+  if (project) outputs.project = project;
+  const seconds: Seconds = { read: 0, compute: 0, write: 0 }, report: ReportValues = {};
+  const dems = await timed(seconds, "read", () => loadAll(recipes, context.part(0, 0.03)));
+  for (const path of Object.values(outputs)) {
+    await touching("write", path, () => Deno.mkdir(dirname(path), { recursive: true }));
+  }
+
+  await withStaging(async (staging: Staging) => {
+    await checkTargets(targets, options, staging);
+    if (project) requireReplaceable(project, options);
+    const computing = context.part(0.03, 0.9), saved: Saved[] = [];
+    for (const [index, { title, steps }] of recipes.entries()) {
+      const part = computing.part(index / recipes.length, (index + 1) / recipes.length);
+      const result = await timed(seconds, "compute", () => runSteps(steps, dems[index], part));
+      Object.assign(report, result.report);
+      saved.push({ title, products: result.products });
+    }
+    await timed(seconds, "write", async () => {
+      const products = saved.flatMap(({ products }) => products);
+      await stageProducts(products, options, staging, context.part(0.9, 1));
+      if (project) await stageProject(staging, project, title, saved);
+    });
+  });
+  return { outputs, report, seconds };
+}
+
+/** Reads the files of every step, and returns each recipe's DEM. */
+async function loadAll(recipes: readonly Prepared[], context: Context): Promise<unknown[]> {
+  await context.progress(0, "Reading");
+  const parameter = RUN_RECIPE.parameters.dem, dems: unknown[] = [];
+  for (const { steps, dem } of recipes) {
+    await loadInputs(steps, context);
+    const file = fileReference(parameter, dem);
+    const raster = file ? await within("dem", () => loadInput(parameter, file, context)) : dem;
+    dems.push(
+      checkArguments({ id: "a recipe", parameters: { dem: parameter } }, { dem: raster }).dem,
+    );
+  }
+  return dems;
+}

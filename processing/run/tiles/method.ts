@@ -1,0 +1,84 @@
+// What an algorithm provides to run in tiles.
+import type { Context } from "../../../src/core/context.ts";
+import type { Grid, Window } from "../../../src/raster/grid.ts";
+import type { CellMetrics } from "../../../src/raster/metrics.ts";
+import type { Scratch } from "../../../src/io/tile_scratch.ts";
+import type { Halo, Tiling } from "../../../src/raster/tiling.ts";
+import type { RasterStyle } from "../../../src/core/style.ts";
+import type { ReportValues } from "../../declaration/values.ts";
+import type { Inputs } from "./inputs.ts";
+
+export interface Range {
+  readonly min: number;
+  readonly max: number;
+}
+
+/** A job whose files are open, before it is cut into tiles. */
+export interface Opened {
+  readonly inputs: Inputs;
+  readonly grid: Grid;
+  readonly metrics: CellMetrics;
+  readonly metresPerUnit: number;
+  wants(output: string): boolean;
+}
+
+export interface Task extends Opened {
+  readonly tiling: Tiling;
+  readonly scratch: Scratch;
+  readonly context: Context;
+  /** 0 in a stage that is one task. */
+  readonly tile: number;
+  readonly window: Window;
+  /** What the one task of an earlier stage returned. */
+  note<Note>(stage: string): Note;
+  /** What each tile's task of an earlier stage returned. */
+  notes<Note>(stage: string): Note[];
+}
+
+/** It follows the stage before it: all of it, or only the tiles within `halo` if both are in tiles. */
+export interface Stage {
+  readonly name: string;
+  readonly label: string;
+  /** One task, in place of one for each tile. */
+  readonly single?: boolean;
+  readonly halo?: Halo;
+  /** Returns plain data for later tasks. It may run again, so it leaves its inputs alone. */
+  run(task: Task): unknown;
+}
+
+export interface Method {
+  /** Of memory, for each cell of a tile and its `halo`, besides fields and float64 heights. */
+  readonly bytesPerCell: number;
+  readonly halo: Halo;
+  /** Of scratch space, besides the outputs. */
+  scratchBytesPerCell(tiling: Tiling): number;
+  /** Whether a single task holds the rims of all tiles. */
+  readonly joinsRims: boolean;
+  /** Taken from each tile by the survey, which gives it the heights with a halo of one cell. */
+  sample?(task: Task, heights: Float32Array, window: Window): unknown[];
+  /** Whole-grid settings, from the survey. Later tasks find them in its `chosen`. */
+  choose?(task: Task, range: Range, samples: unknown[]): unknown;
+  /** The last calls `deliver` for each output. */
+  stages(tiling: Tiling): Stage[];
+  report(task: Task): ReportValues;
+  /** In place of the style that the main output declares. */
+  style?(task: Task, range: Range): RasterStyle;
+}
+
+/** A method, or the option that cannot run in tiles. */
+export type MethodFor<Args> = (args: Args, opened: Opened) => Method | string;
+
+export const ONE_CELL: Halo = { cols: 1, rows: 1 };
+export const NO_HALO: Halo = { cols: 0, rows: 0 };
+
+/** The sums of the fields of some records. */
+export function summed<Sums extends Record<keyof Sums, number>>(records: readonly Sums[]): Sums {
+  const names = Object.keys(records[0]) as (keyof Sums)[];
+  const sumOf = (name: keyof Sums): number =>
+    records.reduce((sum, record) => sum + record[name], 0);
+  return Object.fromEntries(names.map((name) => [name, sumOf(name)])) as Sums;
+}
+
+export function hullOf(ranges: readonly Range[]): Range {
+  return ranges.reduce((a, b) => ({ min: Math.min(a.min, b.min), max: Math.max(a.max, b.max) }));
+}

@@ -1,0 +1,102 @@
+// The finished tiles of each output, and the task that joins them into files.
+import { scanCells } from "../../../src/compute/cells.ts";
+import { stageCompanions } from "../../../src/io/raster_file.ts";
+import { withStaging } from "../../../src/io/staging.ts";
+import { TILE_SIDE, TiledWriter } from "../../../src/io/tiff/tiled_writer.ts";
+import { rasterStyle } from "../../../src/render/raster_styles.ts";
+import { keepUnchanged, provenanceOf } from "../../declaration/finish.ts";
+import type { Job } from "../job/job.ts";
+import type { Spec } from "../../declaration/spec.ts";
+import type { ReportValues } from "../../declaration/values.ts";
+import { hullOf, type Method, type Range, type Task } from "./method.ts";
+import { surveyOf } from "./survey.ts";
+
+/** What the tasks of a method's last stage, which is called `FINISH`, return. */
+export interface Delivery<Sums = unknown> {
+  readonly ranges: Readonly<Record<string, Range>>;
+  readonly sums: Sums;
+}
+
+export const FINISH = "finish";
+type Product = () => Float32Array | Float64Array;
+
+/** Stores a tile of each raster that is wanted. `original` is the DEM of which `output` is an edit. */
+export function deliver<Sums>(
+  task: Task,
+  products: Readonly<Record<string, Product>>,
+  sums: Sums,
+  original?: Float32Array | Float64Array,
+): Delivery<Sums> {
+  const ranges: Record<string, Range> = {};
+  for (const name of Object.keys(products).filter(task.wants)) {
+    let values = products[name]();
+    if (name === "output" && original && surveyOf(task).wide) {
+      values = Float64Array.from(keepUnchanged(values, original));
+    }
+    task.scratch.put(name, task.tile, values);
+    const { min, max } = scanCells(values);
+    ranges[name] = { min, max };
+  }
+  return { ranges, sums };
+}
+
+export function sumsOf<Sums>(task: Task): Sums[] {
+  return task.notes<Delivery<Sums>>(FINISH).map(({ sums }) => sums);
+}
+
+export async function writeProducts(
+  task: Task,
+  { spec, job, method, checked }: {
+    spec: Spec;
+    job: Job;
+    method: Method;
+    checked: Record<string, unknown>;
+  },
+): Promise<ReportValues> {
+  const { grid, tiling, scratch, inputs: { dem }, metresPerUnit } = task,
+    report = method.report(task);
+  const provenance = provenanceOf(spec, checked, report), outputs = Object.entries(job.outputs);
+  await withStaging(async (staging) => {
+    for (const [index, [name, path]] of outputs.entries()) {
+      const output = spec.outputs[name], edits = output.kind === "raster" && output.edits;
+      const styleOf = (
+        styleName?: Parameters<typeof rasterStyle>[0],
+      ): ReturnType<typeof rasterStyle> => {
+        const range = hullOf(task.notes<Delivery>(FINISH).map(({ ranges }) => ranges[name]));
+        return styleName
+          ? rasterStyle(styleName, range, metresPerUnit)
+          : method.style!(task, range);
+      };
+      const style = output.kind === "raster" ? styleOf(output.style) : undefined;
+      const type = !style ? "rgba" : edits && surveyOf(task).wide ? "float64" : "float32";
+      using writer = new TiledWriter(await stageCompanions(staging, path, style, task.context), {
+        grid,
+        type,
+        provenance,
+        compress: job.compress,
+        zUnit: style && (dem ? dem.zUnit : "m"),
+        nodata: edits ? dem?.nodata : undefined,
+      }, path);
+      for (let tile = 0; tile < tiling.count; tile++) {
+        const window = tiling.window(tile);
+        // In strips, so that this task holds little whatever the size of a tile.
+        for (let row = 0; row < window.height; row += TILE_SIDE) {
+          await task.context.progress(
+            (index + (tile + row / window.height) / tiling.count) / outputs.length,
+          );
+          const strip = {
+            ...window,
+            row: window.row + row,
+            height: Math.min(TILE_SIDE, window.height - row),
+          };
+          const cells = type === "float64"
+            ? scratch.read(name, strip, Float64Array)
+            : scratch.read(name, strip, Float32Array);
+          writer.write(strip, type === "rgba" ? new Uint8Array(cells.buffer) : cells);
+        }
+      }
+      await writer.finish();
+    }
+  });
+  return report;
+}

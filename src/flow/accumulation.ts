@@ -1,0 +1,73 @@
+import { sharedArray } from "../compute/memory.ts";
+import type { Context } from "../core/context.ts";
+import { DataError } from "../core/errors.ts";
+import type { Field } from "../raster/raster.ts";
+import { codeOffsets, describeCell, type FlowDirections, NODATA } from "./lattice.ts";
+import { withRouter } from "./router.ts";
+import type { FlowDomain } from "./domain.ts";
+import { walkDownstream } from "./walk.ts";
+
+/** What a cell adds to the flow: its row's share, such as its area, times its weight. */
+export interface Runoff {
+  readonly perRow: Float64Array;
+  readonly weight: Field;
+}
+
+/** Directions, and the runoff that passes through each cell, its own included. */
+export interface AccumulatedFlow extends FlowDirections {
+  readonly totals: Float64Array;
+}
+
+/** Routes a terrain and sums its runoff. */
+export async function accumulateTerrain(
+  terrain: FlowDomain,
+  runoff: Runoff,
+  context: Context,
+): Promise<AccumulatedFlow> {
+  const cells = terrain.heights.length, totals = sharedArray(Float64Array, cells);
+  // The labels are done with before the totals begin, so they borrow their memory.
+  const { width, height, wraps, codes } = await withRouter(
+    terrain,
+    context,
+    (router) => router.route(context.part(0, 0.6)),
+    new Int32Array(totals.buffer, 0, cells),
+  );
+  const flow = { width, height, wraps, codes, totals };
+  await accumulateFlow(flow, runoff, context.part(0.6, 1));
+  return flow;
+}
+
+/** Overwrites `flow.totals`. Nodata gets NaN. */
+export async function accumulateFlow(
+  flow: AccumulatedFlow,
+  runoff: Runoff,
+  context: Context,
+): Promise<void> {
+  const { codes, totals } = flow, offsets = codeOffsets(flow);
+  for (let row = 0; row < flow.height; row++) {
+    startRow(flow, runoff, row);
+    if (row % 64 === 0) await context.progress(0.2 * row / flow.height);
+  }
+  const onCycle = await walkDownstream(flow, context.part(0.2, 1), (cells, count) => {
+    for (let index = 0; index < count; index++) {
+      const cell = cells[index];
+      totals[cell + offsets[codes[cell]]] += totals[cell];
+    }
+  });
+  if (onCycle < 0) return;
+  throw new DataError(
+    `The directions form a cycle: water from ${describeCell(flow, onCycle)} comes back to it.`,
+  );
+}
+
+function startRow(
+  { width, codes, totals }: AccumulatedFlow,
+  { perRow, weight }: Runoff,
+  row: number,
+): void {
+  const share = perRow[row];
+  const start = row * width, end = start + width, rowCodes = codes.subarray(start, end);
+  if (typeof weight === "number") totals.fill(share * weight, start, end);
+  else for (let cell = start; cell < end; cell++) totals[cell] = share * weight[cell];
+  for (let col = 0; (col = rowCodes.indexOf(NODATA, col)) >= 0; col++) totals[start + col] = NaN;
+}

@@ -1,0 +1,180 @@
+// The work on every cell, band by band, that leads from heights to basins and their passes.
+import type { Work } from "../../compute/pool.ts";
+import { bandDescent } from "../descent.ts";
+import { bandCells, bandRows, codeOffsets, stepCode, STOP } from "../lattice.ts";
+import type { FlowDomain } from "../domain.ts";
+
+export interface BasinArrays {
+  readonly terrain: FlowDomain;
+  readonly codes: Uint8Array;
+  /** A bit for each direction: first to lower neighbours worth a look, then across passes. */
+  readonly saddles: Uint8Array;
+  /** The basin of each cell. While labelling, `~cell` means "the same as that cell". */
+  readonly labels: Int32Array;
+  /** A number for each band, to or from its task. */
+  readonly tallies: Int32Array;
+}
+
+type BandTask = (part: number, firstBand: number) => void;
+export type BasinTasks = Record<
+  "descend" | "countPits" | "label" | "joinLabels" | "keepPasses",
+  BandTask
+>;
+
+/** For each ring of lower neighbours, its groups of touching cells: a byte of bits for each. */
+const GROUPS = Int32Array.from({ length: 256 }, (_, ring) => {
+  let groups = 0;
+  for (let left = ring; left;) {
+    let group = left & -left;
+    for (let pass = 0; pass < 8; pass++) {
+      const twice = group * 0x10101, sides = (group & 0x55) * 0x10101;
+      group |= (twice >> 7 | twice >> 9 | sides >> 6 | sides >> 10) & ring;
+    }
+    groups = groups << 8 | group;
+    left &= ~group;
+  }
+  return groups;
+});
+
+export default function createTasks(shared: BasinArrays): BasinTasks {
+  const { terrain, codes, saddles, labels, tallies } = shared;
+  const descend = bandDescent(terrain, codes, saddles);
+  const offsets = codeOffsets(terrain);
+  const ends = new Int32Array(bandRows(terrain) * terrain.width);
+  const onBand = (task: (start: number, end: number, tally: number) => number): BandTask => {
+    return (part, first) => {
+      tallies[first + part] = task(...bandCells(terrain, first + part), tallies[first + part]);
+    };
+  };
+  return {
+    descend: (part, first) => void (tallies[first + part] = Number(descend(first + part))),
+    countPits: onBand((start, end) => countPits(codes, start, end)),
+    label: onBand((start, end, firstBasin) => {
+      const bandCodes = codes.subarray(start, end), bandLabels = labels.subarray(start, end);
+      labelEnds(bandCodes, offsets, ends, bandLabels, start, firstBasin);
+      shortenPaths(ends, end - start);
+      labelPaths(ends, bandLabels);
+      return 0;
+    }),
+    joinLabels: onBand((start, end) => joinLabels(labels, start, end)),
+    keepPasses: onBand((start, end) => keepPasses(shared, offsets, ends, start, end)),
+  };
+}
+
+export const BASIN_WORK: Work<BasinArrays, BasinTasks> = { url: import.meta.url, createTasks };
+
+/** Of the stops, only a pit has an odd code. */
+function countPits(codes: Uint8Array, start: number, end: number): number {
+  let pits = 0;
+  for (let cell = start; cell < end; cell++) pits += codes[cell] >> 3 & codes[cell] & 1;
+  return pits;
+}
+
+/** Points each cell at its receiver, and labels those where a path stops or leaves the band. */
+function labelEnds(
+  codes: Uint8Array,
+  offsets: Int32Array,
+  ends: Int32Array,
+  labels: Int32Array,
+  start: number,
+  firstBasin: number,
+): void {
+  const count = codes.length;
+  for (let cell = 0, basin = firstBasin; cell < count; cell++) {
+    const code = codes[cell], next = cell + offsets[code];
+    if (next < 0 || next >= count) {
+      ends[cell] = cell;
+      labels[cell] = ~(start + next);
+    } else {
+      ends[cell] = next;
+      if (code & STOP) labels[cell] = code & 1 ? basin++ : 0;
+    }
+  }
+}
+
+/** Pointer jumping, once each way. It has no branch to mispredict and ends most paths. */
+function shortenPaths(ends: Int32Array, count: number): void {
+  for (let cell = 0; cell < count; cell++) ends[cell] = ends[ends[cell]];
+  for (let cell = count - 1; cell >= 0; cell--) ends[cell] = ends[ends[ends[cell]]];
+}
+
+function labelPaths(ends: Int32Array, labels: Int32Array): void {
+  for (let cell = 0; cell < labels.length; cell++) {
+    let end = ends[ends[cell]];
+    while (ends[end] !== end) end = ends[end] = ends[ends[end]];
+    ends[cell] = end;
+    labels[cell] = labels[end];
+  }
+}
+
+/** Threads may overwrite each other's labels here, but only with the same final value. */
+function joinLabels(labels: Int32Array, start: number, end: number): number {
+  for (let cell = start; cell < end; cell++) {
+    const first = labels[cell];
+    if (first >= 0) continue;
+    let label = first;
+    while (label < 0) label = labels[~label];
+    for (let link = first; link < 0;) {
+      const next = labels[~link];
+      if (next < 0) labels[~link] = label;
+      link = next;
+    }
+    labels[cell] = label;
+  }
+  return 0;
+}
+
+/** Lists the cells whose byte is not 0, without a branch to mispredict, and returns their number. */
+function listSaddles(saddles: Uint8Array, start: number, end: number, list: Int32Array): number {
+  let count = 0;
+  for (let cell = start; cell < end; cell++) {
+    list[count] = cell;
+    count += saddles[cell] + 255 >> 8;
+  }
+  return count;
+}
+
+/**
+ * Rising water joins two basins only at a cell whose lower neighbours fall into separate groups,
+ * so only such saddles need be passes: about two for each pit. Returns their number.
+ */
+function keepPasses(
+  shared: BasinArrays,
+  offsets: Int32Array,
+  list: Int32Array,
+  start: number,
+  end: number,
+): number {
+  const { terrain, saddles, labels } = shared, { heights, width, wraps } = terrain;
+  let count = 0;
+  for (
+    let index = 0, saddleCount = listSaddles(saddles, start, end, list);
+    index < saddleCount;
+    index++
+  ) {
+    const cell = list[index],
+      ring = saddles[cell],
+      label = labels[cell],
+      col = wraps ? cell % width : 0;
+    let passes = 0;
+    for (let groups = GROUPS[ring]; groups !== 0; groups >>>= 8) {
+      let pass = 0, lowest = Infinity;
+      for (let left = groups & 255; left !== 0; left &= left - 1) {
+        const bit = left & -left, direction = 31 - Math.clz32(bit);
+        const other = cell + offsets[wraps ? stepCode(terrain, col, direction) : direction];
+        if (labels[other] === label) {
+          pass = 0;
+          break;
+        }
+        if (heights[other] < lowest) {
+          lowest = heights[other];
+          pass = bit;
+        }
+      }
+      passes |= pass;
+      if (pass !== 0) count++;
+    }
+    saddles[cell] = passes;
+  }
+  return count;
+}

@@ -1,0 +1,56 @@
+// How plates change course: the mantle drives them, and colliding continents hold them back.
+import { followedBy } from "../../mesh/pose.ts";
+import { heading } from "../../mesh/space.ts";
+import { blend, plus, scaled, type Vector, ZERO } from "../../mesh/vector.ts";
+import { randomSequence } from "../../core/numeric/random.ts";
+import type { Contact } from "./contacts.ts";
+import type { Plate } from "./plate.ts";
+import type { World } from "../world.ts";
+
+export const LIGHTEST = 2700, DENSEST = 3000;
+
+// A collision front brings this many km² of plate to a common speed each Myr, for each km of it.
+const GRIP = 520;
+const RECOVERY_TIME = 70;
+
+/** Dense plates are pulled by their sinking slabs, and go faster. */
+export function randomDrive(world: World, centre: Vector, density: number, key: string): Vector {
+  const { space } = world.mesh, random = randomSequence(world.settings.seed, `drive ${key}`);
+  const heaviness = (density - LIGHTEST) / (DENSEST - LIGHTEST);
+  const speed = world.pace * (14 + 26 * heaviness) * (0.7 + 0.6 * random());
+  const velocity = scaled(heading(space, centre, 2 * Math.PI * random()), speed);
+  return space.motion(centre, velocity, (random() - 0.5) * speed / 6000);
+}
+
+export function movePlates(world: World, contacts: readonly Contact[][], span: number): void {
+  const { plates, mesh: { space, spacing } } = world;
+  const motions = plates.map((plate, index) => {
+    let pull = ZERO, length = 0;
+    for (const { collides, closing, other } of contacts[index]) {
+      if (!collides || closing <= 0) continue;
+      pull = plus(pull, other.motion, spacing);
+      length += spacing;
+    }
+    const driven = blend(plate.motion, plate.drive, 1 - Math.exp(-span / RECOVERY_TIME));
+    if (length === 0) return driven;
+    // At most half way, as the other plate comes to meet it.
+    const share = (1 - Math.exp(-2 * GRIP * world.pace * length * span / plate.area)) / 2;
+    return blend(driven, scaled(pull, 1 / length), share);
+  });
+  plates.forEach((plate, index) => {
+    plate.pose = followedBy(plate.pose, space.travel(plate.motion, span));
+    plate.motion = motions[index];
+  });
+}
+
+/** The middle of a plate, on its own mesh. */
+export function centreOf({ mesh }: World, plate: Plate): Vector {
+  const nodes = plate.parcels(), { space } = mesh;
+  let centre = mesh.point(nodes[0]);
+  for (let pass = 0; pass < (space.wraps ? 3 : 1); pass++) {
+    let sum = ZERO;
+    for (const node of nodes) sum = plus(sum, space.between(centre, mesh.point(node)));
+    centre = space.settle(plus(centre, sum, 1 / nodes.length));
+  }
+  return centre;
+}
