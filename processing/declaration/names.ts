@@ -1,4 +1,5 @@
 import { ParameterError } from "../../src/core/errors.ts";
+import { nearestName } from "../../src/core/spelling.ts";
 
 /** `talusAngle` as `talus-angle`. */
 export function kebabCase(name: string): string {
@@ -18,26 +19,6 @@ export function requireKnown(name: string, known: readonly string[], what: strin
 }
 
 export function suggest(name: string, known: readonly string[]): string {
-  const typed = name.toLowerCase();
-  const distance = (candidate: string): number => {
-    const whole = candidate.toLowerCase();
-    const words = whole.split("-").filter(Boolean).map((word) => editDistance(typed, word) + 2);
-    const edits = Math.min(editDistance(typed, whole), ...words);
-    return typed.length > 2 && candidate.includes(typed) ? Math.min(edits, 1.5) : edits;
-  };
-  const [nearest] = known.toSorted((a, b) => distance(a) - distance(b));
+  const nearest = nearestName(name, known);
   return nearest === undefined ? "" : `Did you mean "${nearest}"?`;
-}
-
-function editDistance(a: string, b: string): number {
-  let previous = Array.from({ length: b.length + 1 }, (_, j) => j);
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      const replaced = previous[j - 1] + (a[i - 1] === b[j - 1] ? 0 : 1);
-      row[j] = Math.min(previous[j] + 1, row[j - 1] + 1, replaced);
-    }
-    previous = row;
-  }
-  return previous[b.length];
 }

@@ -2,6 +2,7 @@
 import { scanCells } from "../../src/compute/cells.ts";
 import type { Context } from "../../src/core/context.ts";
 import { DataError } from "../../src/core/errors.ts";
+import type { Table } from "../../src/table/table.ts";
 import type { Layer } from "../../src/vector/layer.ts";
 import { type Crs, sameCrs } from "../../src/raster/crs.ts";
 import { describeSize, type Grid, sameGrid, wholeOf, type Window } from "../../src/raster/grid.ts";
@@ -72,6 +73,8 @@ async function resolveValue(
       const { bounds, crs } = value as Omit<Extent, "crs"> & { crs?: Crs | string };
       return { bounds, crs: crs ? await resolveCrs(crs) : undefined };
     }
+    case "table":
+      return typeof value === "string" ? value : { ...value as Table, warn: context.warn };
     case "file":
       if (value instanceof Uint8Array) return value;
       return (await (value as FileContents).encode(parameter.extensions[0])).bytes;

@@ -5,3 +5,8 @@ export interface Table {
   /** The first is row 1 of the sheet. */
   readonly rows: readonly (readonly string[])[];
 }
+
+/** A table that a user gave to a run, and how to warn them about it. */
+export interface GivenTable extends Table {
+  warn?(message: string): void;
+}

@@ -1,8 +1,9 @@
 // Finds the columns of a table by name, and reads its cells as people type them.
 import colorNames from "color-name";
 import { DataError } from "../core/errors.ts";
+import { nearestName } from "../core/spelling.ts";
 import type { Color } from "../core/style.ts";
-import type { Table } from "./table.ts";
+import type { GivenTable, Table } from "./table.ts";
 
 /** For each column, the other headings that it goes by. Case, spaces and "(units)" do not count. */
 export type ColumnAliases<Name extends string> = Readonly<Record<Name, readonly string[]>>;
@@ -39,9 +40,12 @@ const PLAIN_NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const GROUPED = /^[-+]?[1-9]\d{0,2}([,. '’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?$/;
 const GROUPED_OR_DECIMAL = /^[-+]?[1-9]\d{0,2}([,.])\d{3}$/;
 
-/** The header is the first row that holds every column of one of the `required` lists. */
+/**
+ * The header is the first row that holds every column of one of the `required` lists. A column
+ * that is not among the `aliases` gets a warning.
+ */
 export function readColumns<Name extends string>(
-  table: Table,
+  table: GivenTable,
   aliases: ColumnAliases<Name>,
   ...required: readonly (readonly NoInfer<Name>[])[]
 ): Columns<Name> {
@@ -82,6 +86,15 @@ export function readColumns<Name extends string>(
     rows.push(tableRow(index + 1, (name) => row[columns.indexOf(name)] ?? "", marks, error));
   }
   if (!rows.length) throw new DataError(`${table.name} has no rows below its header.`);
+  header.forEach((heading, at) => {
+    if (columns[at] || !(heading || rows.some(({ row }) => cells[row - 1][at]))) return;
+    const nearest = names.get(nearestName(headingKey(heading), [...names.keys()])!);
+    table.warn?.(
+      heading
+        ? `${table.name}: the column "${heading}" is not used. The nearest known is "${nearest}".`
+        : `${table.name}: column ${at + 1} has no heading, and is not used.`,
+    );
+  });
   return { has: (name) => columns.includes(name), rows };
 }
 

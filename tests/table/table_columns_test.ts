@@ -53,3 +53,15 @@ Deno.test("colours", () => {
     assert.equal(parseColor(text), undefined);
   }
 });
+
+Deno.test("a column that is not used is told, with the nearest known name", () => {
+  const said = [], warn = (text) => said.push(text);
+  const rows = [["biome", "Max Percipitation (mm)", "", "colours", ""], ["Bog", "9", "x", "", ""]];
+  const columns = { biome: [], min_precipitation: [], max_precipitation: [], color: ["colour"] };
+  readColumns({ name: "t.csv", rows, warn }, columns, ["biome"]);
+  assert.deepEqual(said, [
+    't.csv: the column "Max Percipitation (mm)" is not used. The nearest known is "max_precipitation".',
+    "t.csv: column 3 has no heading, and is not used.",
+    't.csv: the column "colours" is not used. The nearest known is "color".',
+  ]);
+});
