@@ -26,7 +26,7 @@ const TABLES = {
     min_x DOUBLE, min_y DOUBLE, max_x DOUBLE, max_y DOUBLE,
     srs_id INTEGER REFERENCES gpkg_spatial_ref_sys(srs_id)`,
   gpkg_geometry_columns: `table_name TEXT NOT NULL UNIQUE REFERENCES gpkg_contents(table_name),
-    column_name TEXT NOT NULL, domaintype_name TEXT NOT NULL,
+    column_name TEXT NOT NULL, geometry_type_name TEXT NOT NULL,
     srs_id INTEGER NOT NULL REFERENCES gpkg_spatial_ref_sys(srs_id),
     z TINYINT NOT NULL, m TINYINT NOT NULL, PRIMARY KEY (table_name, column_name)`,
   gpkg_extensions: `table_name TEXT, column_name TEXT, extension_name TEXT NOT NULL,
@@ -179,6 +179,6 @@ export function dropLayer(db: DatabaseSync, name: string): void {
     );
   }
   remove("layer_styles", `f_table_name ${isIt}`);
-  const lists = "metadata_reference data_columns extensions ogr_contents domaincolumns contents";
+  const lists = "metadata_reference data_columns extensions ogr_contents geometry_columns contents";
   for (const list of lists.split(" ")) remove(`gpkg_${list}`, `table_name ${isIt}`);
 }

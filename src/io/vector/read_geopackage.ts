@@ -21,7 +21,7 @@ export function featureTables(db: DatabaseSync): FeatureTable[] {
   if (!hasTable(db, "gpkg_geometry_columns")) return [];
   return rows<FeatureTable & { type: string }>(
     db,
-    `SELECT table_name AS name, column_name AS column, domaintype_name AS type, srs_id AS srsId
+    `SELECT table_name AS name, column_name AS column, geometry_type_name AS type, srs_id AS srsId
      FROM gpkg_geometry_columns ORDER BY rowid`,
   ).map((table) => ({ ...table, geometryKind: kindNamed(table.type) }));
 }
