@@ -46,17 +46,19 @@ async function exportFacts() {
   });
 }
 
-function* declaredFacts(spec) {
+export function* declaredFacts(spec) {
   const { parameters, outputs, report } = spec;
   const required = Object.keys(parameters).filter((name) => isRequired(parameters[name]));
   yield `requires (${required.sort().join(", ")})`;
   yield `takes in order (${positionalNames(spec).join(", ")})`;
   for (const name of Object.keys(readFlagsOf(spec))) yield `reads with ${name}`;
   for (const [part, items] of Object.entries({ parameter: parameters, output: outputs, report })) {
-    for (
-      const [name, { kind = "number", unit, choices, builtIn, extensions }] of Object.entries(items)
-    ) {
+    for (const [name, item] of Object.entries(items)) {
+      const { kind = "number", unit, choices, builtIn, extensions, default: fallback } = item;
       yield `${part} ${name}: ${kind}${unit ? ` in ${unit}` : ""}`;
+      // A field takes every number that it took before it took rasters too.
+      if (kind === "field") yield `${part} ${name}: number${unit ? ` in ${unit}` : ""}`;
+      if (fallback !== undefined) yield `${part} ${name} defaults to ${fallback}`;
       for (const value of choices ?? builtIn ?? extensions ?? []) {
         yield `${part} ${name} = ${value}`;
       }
@@ -65,7 +67,7 @@ function* declaredFacts(spec) {
 }
 
 async function attributeFacts({ id, outputs }) {
-  const layers = Object.keys(outputs).filter((name) => outputs[name].kind === "vector");
+  const layers = Object.keys(outputs).filter((name) => /vector|table/.test(outputs[name].kind));
   if (layers.length === 0) return [];
   const result = await library[camelCase(id)](await exampleOf(id), { ...QUIET, outputs: layers });
   return layers.flatMap((name) => [
