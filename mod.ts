@@ -55,6 +55,7 @@ export {
 export { writePicture } from "./src/io/picture_file.ts";
 export { writeContents } from "./processing/run/job/contents.ts";
 export { readTable } from "./src/io/table_file.ts";
+export { writeTable } from "./src/io/write_table.ts";
 export { readLayer, type ReadLayerOptions, writeLayer } from "./src/io/vector_file.ts";
 
 // Data
@@ -70,11 +71,11 @@ export type {
   Layer,
   Position,
 } from "./src/vector/layer.ts";
-export type { Table } from "./src/table/table.ts";
+export type { AttributeTable, Table } from "./src/table/table.ts";
 export type { Crs, CrsGeometry, Ellipsoid, GeoTiffKeys } from "./src/raster/crs.ts";
 export type { Bounds, GeoTransform, Grid } from "./src/raster/grid.ts";
 export type { Bitmap, Drawing, Picture } from "./src/raster/picture.ts";
-export type { DataType, Raster, ZUnit } from "./src/raster/raster.ts";
+export type { Band, DataType, Raster, TimeSpan, ZUnit } from "./src/raster/raster.ts";
 export type { WriteOptions } from "./src/io/staging.ts";
 export type { Provenance } from "./src/core/provenance.ts";
 export type { Color, LayerStyle, LegendEntry, RasterStyle } from "./src/core/style.ts";

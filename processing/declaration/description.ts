@@ -39,7 +39,8 @@ export function describeDefault(parameter: ParameterSpec): string {
 
 export function describeOutput(output: OutputSpec): string {
   if (output.kind === "vector") return `${output.geometry} layer`;
-  if (output.kind === "raster") return "raster";
+  if (output.kind === "raster") return output.bands ? "raster with bands" : "raster";
+  if (output.kind === "table") return "table (.csv, .gpkg)";
   return output.extensions.map((extension) => `.${extension}`).join(", ");
 }
 

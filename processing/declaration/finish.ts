@@ -1,5 +1,6 @@
 // What every output gets after its algorithm made it: provenance, a style, and exact old values.
 import { scanCells } from "../../src/compute/cells.ts";
+import { bandsOf } from "../../src/raster/bands.ts";
 import type { Crs } from "../../src/raster/crs.ts";
 import { metresPerHeightUnit, type Raster } from "../../src/raster/raster.ts";
 import type { Provenance } from "../../src/core/provenance.ts";
@@ -45,8 +46,18 @@ export function finishOutput(
   const original = output.edits === undefined ? undefined : checked[output.edits];
   const values = isRaster(original) ? keepUnchanged(raster.values, original.values) : raster.values;
   const style = raster.style ??
-    (output.style && rasterStyle(output.style, scanCells(values), metresPerHeightUnit(raster)));
+    (output.style &&
+      rasterStyle(output.style, rangeOfBands({ ...raster, values }), metresPerHeightUnit(raster)));
   return { ...raster, values, style, provenance };
+}
+
+/** One legend serves every band, so that a colour means the same in each. */
+function rangeOfBands(raster: Raster): { min: number; max: number } {
+  const ranges = bandsOf(raster).map(({ values }) => scanCells(values));
+  return {
+    min: Math.min(...ranges.map(({ min }) => min)),
+    max: Math.max(...ranges.map(({ max }) => max)),
+  };
 }
 
 /** Kernels work in float32; a float64 cell that they left alone gets all its digits back. */

@@ -2,6 +2,7 @@
 import { ParameterError } from "../../src/core/errors.ts";
 import type { Layer } from "../../src/vector/layer.ts";
 import type { Raster } from "../../src/raster/raster.ts";
+import { cellsOf, isAttributeTable } from "../../src/table/table.ts";
 import { kebabCase, requireKnown, suggest } from "./names.ts";
 import type { Measured, ParameterSpec, Spec } from "./spec.ts";
 
@@ -155,6 +156,7 @@ function checkValue(name: string, parameter: ParameterSpec, value: unknown): unk
         : refuse(`a ${parameter.geometry} layer`);
     case "table": {
       const { builtIn = [] } = parameter;
+      if (isAttributeTable(value)) return cellsOf(value);
       if (isRecord(value) ? Array.isArray(value.rows) : builtIn.includes(String(value))) {
         return value;
       }

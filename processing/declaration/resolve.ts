@@ -30,6 +30,9 @@ export async function resolveArguments(
   const resolved: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(checked)) {
     if (isRaster(value)) requireCells(kebabCase(name), value);
+    if (isRaster(value) && (value.bands?.length ?? 1) > 1) {
+      context.warn(`${kebabCase(name)} has ${value.bands!.length} bands. The first is used.`);
+    }
     resolved[name] = await resolveValue(
       kebabCase(name),
       spec.parameters[name],
@@ -50,7 +53,7 @@ async function resolveValue(
 ): Promise<unknown> {
   switch (parameter.kind) {
     case "raster": {
-      const raster = value as Raster;
+      const { bands: _, ...raster } = value as Raster;
       if (!parameter.align || !grid) return asSurface(raster);
       return {
         ...raster,

@@ -65,7 +65,10 @@ export type OutputSpec =
       readonly style?: RasterStyleName;
       /** The raster parameter that it is an edit of: unchanged cells keep their exact value. */
       readonly edits?: string;
+      /** It has several bands, which only a GeoTIFF can hold. */
+      readonly bands?: true;
     }
+    | { readonly kind: "table" }
     | { readonly kind: "vector"; readonly geometry: GeometryKind }
     | {
       readonly kind: "picture" | "file";

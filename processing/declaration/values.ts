@@ -1,6 +1,6 @@
 // The types that callers and implementations see, inferred from a declaration.
 import type { Layer, Position } from "../../src/vector/layer.ts";
-import type { Table } from "../../src/table/table.ts";
+import type { AttributeTable, Table } from "../../src/table/table.ts";
 import type { Crs } from "../../src/raster/crs.ts";
 import type { Bounds } from "../../src/raster/grid.ts";
 import type { Picture } from "../../src/raster/picture.ts";
@@ -36,7 +36,7 @@ export interface GivenByKind {
   field: number | Raster;
   mask: Raster | Layer;
   vector: Layer;
-  table: Table | string;
+  table: Table | AttributeTable | string;
   file: Uint8Array | FileContents;
 }
 
@@ -93,7 +93,7 @@ export type Resolved<S extends Pick<Spec, "parameters">> = {
 export type Outputs<S extends Spec> = {
   -readonly [N in keyof S["outputs"]]: ValueOf<
     S["outputs"][N],
-    { raster: Raster; vector: Layer; picture: Picture; file: FileContents }
+    { raster: Raster; vector: Layer; table: AttributeTable; picture: Picture; file: FileContents }
   >;
 };
 
@@ -113,5 +113,5 @@ export type Result<S extends Spec, Asked extends keyof S["outputs"] = never> =
   & Omit<Outputs<S>, Exclude<NamesWhere<S["outputs"], { optional: true }>, Asked>>
   & { report: Report<S> };
 
-export type OutputValue = Raster | Layer | Picture | FileContents;
+export type OutputValue = Raster | Layer | AttributeTable | Picture | FileContents;
 export type ReportValues = Record<string, number | string | Record<string, number>>;

@@ -44,7 +44,7 @@ addFolder("engine/data/", "data", /\.(py|aux\.xml)$/);
 for (const path of filesIn(join(ROOT, "data"), (path) => path.endsWith(".tif")).keys()) {
   const { values } = await readRaster(join(ROOT, "data", path));
   const style = rasterStyle("elevation", valueRange(values), 1);
-  addText(`engine/data/${path.replace(/tif$/, "qml")}`, rasterQml(style));
+  addText(`engine/data/${path.replace(/tif$/, "qml")}`, rasterQml({ style }));
 }
 
 const packages = await placePackages(join(ROOT, "processing/main.ts"), join(ROOT, "deno.json"));

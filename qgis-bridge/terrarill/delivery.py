@@ -19,7 +19,7 @@ from qgis.core import (
 
 from .call import Call
 from .loading import load_on_completion, style_on_load
-from .outputs import VECTOR_EXTENSIONS, is_raster
+from .outputs import TABLE_EXTENSIONS, VECTOR_EXTENSIONS, is_raster, layer_kind
 from .spec import Spec, kebab_case, qgis_name
 from .styles import keep_style, layer_names, stored_style
 from .vector_input import with_attributes, without_fid
@@ -44,8 +44,9 @@ def plan_deliveries(spec: Spec, call: Call) -> list[Delivery]:
         key = qgis_name(name)
         if not _destination(key, call):
             continue
-        if output["kind"] == "vector":
-            target = _engine_file(key, call)
+        if layer_kind(output):
+            extensions = TABLE_EXTENSIONS if output["kind"] == "table" else VECTOR_EXTENSIONS
+            target = _engine_file(key, extensions, call)
             # QGIS may have a GeoPackage open, and only its own SQLite can share that safely.
             is_direct = target and not (_is_geopackage(target) and os.path.exists(target))
             stop = str(call.scratch / f"output-{kebab_case(name)}.gpkg")
@@ -62,7 +63,7 @@ def deliver(deliveries: list[Delivery], call: Call) -> dict[str, str]:
     results = {}
     for delivery in deliveries:
         key = qgis_name(delivery.name)
-        if delivery.output["kind"] == "vector":
+        if layer_kind(delivery.output):
             results[key] = _deliver_layer(delivery, _layer_name(delivery, deliveries), call)
         else:
             results[key] = delivery.path
@@ -84,12 +85,12 @@ def _appends(key: str, call: Call) -> bool:
     return isinstance(value, QgsProcessingOutputLayerDefinition) and bool(value.useRemapping())
 
 
-def _engine_file(key: str, call: Call) -> str | None:
+def _engine_file(key: str, extensions: tuple[str, ...], call: Call) -> str | None:
     text = _destination(key, call)
     if text == QgsProcessing.TEMPORARY_OUTPUT or _PROVIDER_PREFIX.match(text) or "|" in text:
         return None
     path = text if Path(text).suffix else f"{text}.gpkg"
-    is_known = Path(path).suffix[1:].lower() in VECTOR_EXTENSIONS
+    is_known = Path(path).suffix[1:].lower() in extensions
     return os.path.abspath(path) if is_known and not _appends(key, call) else None
 
 
@@ -108,7 +109,7 @@ def _layer_name(delivery: Delivery, deliveries: list[Delivery]) -> str | None:
 
 
 def _deliver_layer(delivery: Delivery, layer_name: str | None, call: Call) -> str:
-    key, geometry = qgis_name(delivery.name), delivery.output["geometry"]
+    key, geometry = qgis_name(delivery.name), str(layer_kind(delivery.output))
     if delivery.target is None:
         source, qml = _copy_to_sink(key, delivery.path, call), stored_style(delivery.path)
         if not _appends(key, call):

@@ -14,11 +14,11 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
-from .outputs import VECTOR_EXTENSIONS
+from .outputs import TABLE_EXTENSIONS, VECTOR_EXTENSIONS
 from .styles import apply_style, layer_names
 
 # From the bottom of the map to its top.
-_STACK = ("raster", "polygon", "line", "point")
+_STACK = ("raster", "polygon", "line", "point", "table")
 _GEOMETRIES = ("point", "line", "polygon")
 _PICTURES = (".png", ".svg")
 
@@ -85,13 +85,13 @@ def _layers_in(path: str) -> list[tuple[str, str, str]]:
     elif extension in ("tif", "tiff", "asc", "gpkg"):
         return [(path, title, "raster")]
     else:
-        sources = {path: title} if extension in VECTOR_EXTENSIONS else {}
+        sources = {path: title} if extension in VECTOR_EXTENSIONS + TABLE_EXTENSIONS else {}
     return [(source, name, _geometry_of(source)) for source, name in sources.items()]
 
 
 def _geometry_of(source: str) -> str:
     layer = QgsVectorLayer(source, "", "ogr", QgsVectorLayer.LayerOptions(False))
-    return _GEOMETRIES[min(int(layer.geometryType()), 2)]
+    return _GEOMETRIES[min(int(layer.geometryType()), 2)] if layer.isSpatial() else "table"
 
 
 def pictures_among(paths: Iterable[str]) -> list[str]:

@@ -6,6 +6,7 @@ import json
 from typing import Any
 
 from qgis.core import (
+    QgsProcessing,
     QgsProcessingOutputNumber,
     QgsProcessingOutputString,
     QgsProcessingParameterFeatureSink,
@@ -19,6 +20,7 @@ from .spec import Spec, qgis_name, with_unit
 RASTER_EXTENSIONS = ("tif", "tiff", "asc", "gpkg", "png")
 # The engine writes these; QGIS converts to any other.
 VECTOR_EXTENSIONS = ("gpkg", "geojson", "shp", "fgb")
+TABLE_EXTENSIONS = ("gpkg", "csv")
 
 
 def is_raster(output: Spec) -> bool:
@@ -28,11 +30,17 @@ def is_raster(output: Spec) -> bool:
     )
 
 
+def layer_kind(output: Spec) -> str | None:
+    """Point, line, polygon or table, for an output that goes to a feature sink."""
+    return "table" if output["kind"] == "table" else output.get("geometry")
+
+
 def destination(name: str, output: Spec) -> Any:
     key, label, optional = qgis_name(name), output["label"], output.get("optional", False)
     wanted = {"optional": optional, "createByDefault": not optional}
-    if output["kind"] == "vector":
-        geometry = SOURCE_TYPES[output["geometry"]]
+    kind = layer_kind(output)
+    if kind:
+        geometry = SOURCE_TYPES.get(kind, QgsProcessing.SourceType.TypeVector)
         definition = QgsProcessingParameterFeatureSink(key, label, geometry, **wanted)
     elif is_raster(output):
         definition = QgsProcessingParameterRasterDestination(key, label, **wanted)

@@ -75,7 +75,7 @@ function layerXml(entry: Entry): XmlElement {
   const style = isVector
     ? layerStyleXml(value)
     : "values" in value
-    ? value.style && rasterStyleXml(value.style)
+    ? rasterStyleXml(value)
     : undefined;
   // QGIS takes a path for relative only if it starts with a dot.
   const source = `./${path.replaceAll("\\", "/")}`.replace(/^\.\/(?=\.\.?\/)/, "");

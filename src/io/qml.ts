@@ -1,6 +1,8 @@
 // Styles as QGIS stores them: in a .qml sidecar, a GeoPackage's layer_styles, or a project.
 import type { GeometryKind, Layer } from "../vector/layer.ts";
 import type { LayerStyle, LegendEntry, RasterStyle } from "../core/style.ts";
+import type { Raster } from "../raster/raster.ts";
+import { bandTimesXml } from "./qml_times.ts";
 import { channels, gradient, symbol } from "./qml_symbols.ts";
 import { type Attributes, element, writeXml, type XmlElement } from "./xml.ts";
 
@@ -21,25 +23,20 @@ const LABEL_PLACEMENT = { point: 0, line: 3, polygon: 1 } as const;
 const SMALLEST_LABELLED_MM = 7;
 const START_AND_END_FIELDS = 2;
 
-export function rasterQml(style: RasterStyle): string {
-  return qmlDocument(rasterStyleXml(style), "Symbology");
+export function rasterQml(raster: Pick<Raster, "style" | "bands">): string {
+  const isTimed = raster.bands?.some(({ time }) => time);
+  return qmlDocument(
+    rasterStyleXml(raster),
+    isTimed ? "Symbology|Temporal|CustomProperties" : "Symbology",
+  );
 }
 
 export function layerQml(layer: Pick<Layer, "geometryKind" | "style">): string {
   return qmlDocument(layerStyleXml(layer), "Symbology|Labeling|Temporal");
 }
 
-export function rasterStyleXml({ kind, entries }: RasterStyle): StyleXml {
-  if (entries.length === 0) return { attributes: {}, children: [] };
-  const pipe = kind === "classes" ? [palettedRenderer(entries)] : [
-    pseudocolorRenderer(entries),
-    element("rasterresampler", {
-      maxOversampling: 2,
-      zoomedInResampler: "bilinear",
-      zoomedOutResampler: "bilinear",
-    }),
-  ];
-  return { attributes: {}, children: [element("pipe", {}, pipe)] };
+export function rasterStyleXml({ style, bands = [] }: Pick<Raster, "style" | "bands">): StyleXml {
+  return { attributes: {}, children: [...rasterPipe(style), ...bandTimesXml(bands)] };
 }
 
 export function layerStyleXml(
@@ -61,6 +58,19 @@ export function layerStyleXml(
 function qmlDocument({ attributes, children }: StyleXml, styleCategories: string): string {
   const root = element("qgis", { version: QGIS_VERSION, styleCategories, ...attributes }, children);
   return QGIS_DOCTYPE + writeXml(root);
+}
+
+function rasterPipe(style: RasterStyle | undefined): XmlElement[] {
+  if (!style?.entries.length) return [];
+  const pipe = style.kind === "classes" ? [palettedRenderer(style.entries)] : [
+    pseudocolorRenderer(style.entries),
+    element("rasterresampler", {
+      maxOversampling: 2,
+      zoomedInResampler: "bilinear",
+      zoomedOutResampler: "bilinear",
+    }),
+  ];
+  return [element("pipe", {}, pipe)];
 }
 
 function palettedRenderer(entries: readonly LegendEntry[]): XmlElement {

@@ -5,9 +5,9 @@ import { DataError, ParameterError } from "../core/errors.ts";
 import { describeSize, type Grid } from "../raster/grid.ts";
 import type { Bitmap } from "../raster/picture.ts";
 import type { Raster } from "../raster/raster.ts";
-import type { RasterStyle } from "../core/style.ts";
 import { exists, touching } from "./file_errors.ts";
 import { outdateRasterSidecars, requireOwnPrj, stageStyle } from "./namesakes.ts";
+import { checkBands, loadBands } from "./raster/bands.ts";
 import { requireNoOtherLayers } from "./raster/geopackage_target.ts";
 import { openRaster, type ReadRasterOptions } from "./raster/open.ts";
 import { CellCensus } from "./raster/suspects.ts";
@@ -35,12 +35,15 @@ export const RASTER_EXTENSIONS: readonly string[] = [
   "vrt",
 ];
 
-/** Reads one band of a GeoTIFF, ASCII grid, SRTM tile, VRT, PNG or GeoPackage. */
+/**
+ * Reads one band of a GeoTIFF, ASCII grid, SRTM tile, VRT, PNG or GeoPackage. With `allBands`, it
+ * reads every band into `bands`.
+ */
 export async function readRaster(
   path: string,
-  options: ReadRasterOptions & RunOptions = {},
+  options: ReadRasterOptions & RunOptions & { allBands?: boolean } = {},
 ): Promise<Raster> {
-  return await loadRaster(path, options, createContext(options));
+  return await (options.allBands ? loadBands : loadRaster)(path, options, createContext(options));
 }
 
 /** Writes a raster in the format that its extension names. A failure leaves any old file whole. */
@@ -82,8 +85,11 @@ export async function loadRaster(
   }
 }
 
-/** Refuses a path that names no raster format that can be written, or a shared GeoPackage. */
-export function checkRasterPath(path: string): void {
+/** Refuses a path that names no format that can hold the raster, or a shared GeoPackage. */
+export function checkRasterPath(path: string, hasBands = false): void {
+  if (hasBands && !isGeoTiffPath(path)) {
+    throw new ParameterError(`Cannot write several bands as ${path}: its name must end in .tif.`);
+  }
   if (/\.gpkg$/i.test(path) && exists(path)) requireNoOtherLayers(path);
   requireOwnPrj(path);
   if (RASTER_EXTENSIONS.includes(extname(path).slice(1).toLowerCase())) return;
@@ -104,15 +110,16 @@ export async function stageRaster(
   options: WriteRasterOptions,
   context: Context,
 ): Promise<void> {
-  checkRasterPath(path);
+  checkRasterPath(path, (raster?.bands?.length ?? 1) > 1);
   if (raster?.values?.length !== raster?.grid?.width * raster?.grid?.height) {
     const found = raster?.values && raster.grid
       ? `${raster.values.length} values for ${describeSize(raster.grid)}`
       : "no grid and values";
     throw new DataError(`Cannot write ${path}: expected a raster; found ${found}.`);
   }
+  checkBands(path, raster);
   await touching("write", path, async () => {
-    const staged = await stageCompanions(staging, path, raster.style, context);
+    const staged = await stageCompanions(staging, path, raster, context);
     if (isGeoTiffPath(path)) {
       await writeGeoTiff(staged, raster, options.compress ?? "none", context);
     } else {
@@ -136,7 +143,7 @@ export async function stageBitmap(
     );
   }
   await touching("write", path, async () => {
-    const staged = await stageCompanions(staging, path, undefined, context);
+    const staged = await stageCompanions(staging, path, {}, context);
     if (isGeoTiffPath(path)) await writeColourGeoTiff(staged, bitmap, compress, context);
     else await (await import("./raster/write_png.ts")).writeColourPng(staged, bitmap);
   });
@@ -146,15 +153,15 @@ export async function stageBitmap(
 export async function stageCompanions(
   staging: Staging,
   path: string,
-  style: RasterStyle | undefined,
+  look: Pick<Raster, "style" | "bands">,
   context: Context,
 ): Promise<string> {
   const staged = staging.pathFor(path);
   requireOwnPrj(path, staged);
   outdateRasterSidecars(staging, path);
-  if (style) {
+  if (look.style || look.bands?.some(({ time }) => time)) {
     const { rasterQml } = await import("./qml.ts");
-    await stageStyle(staging, path, rasterQml(style), context);
+    await stageStyle(staging, path, rasterQml(look), context);
   }
   return staged;
 }

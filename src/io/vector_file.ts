@@ -4,11 +4,12 @@ import { type Context, createContext, type RunOptions } from "../core/context.ts
 import { DataError, ParameterError } from "../core/errors.ts";
 import type { Layer } from "../vector/layer.ts";
 import type { Crs } from "../raster/crs.ts";
+import { type AttributeTable, isAttributeTable } from "../table/table.ts";
 import { parseCrs } from "./crs_lookup.ts";
 import { exists, readBytes, touching } from "./file_errors.ts";
 import { requireOwnPrj } from "./namesakes.ts";
 import { requireReplaceable, type Staging, withStaging, type WriteOptions } from "./staging.ts";
-import { checkLayer } from "./vector/check_layer.ts";
+import { checkLayer, checkTable } from "./vector/check_layer.ts";
 import { featureTables, readGeoPackage } from "./vector/read_geopackage.ts";
 import { chooseLayer, type LayerWish, type SourceLayer } from "./vector/source.ts";
 import { headOf, isSqlite, reading } from "./vector/sqlite.ts";
@@ -77,21 +78,24 @@ export async function checkVectorTarget(
   requireOwnPrj(path);
 }
 
-/** Only a GeoPackage takes several layers. */
+/** Only a GeoPackage takes several layers, or a table. */
 export async function stageLayers(
   staging: Staging,
   path: string,
-  layers: readonly Layer[],
+  layers: readonly (Layer | AttributeTable)[],
   options: WriteOptions,
   context: Context,
 ): Promise<void> {
   const format = formatOf(path);
-  for (const layer of layers) checkLayer(path, layer);
+  for (const layer of layers) {
+    if (format === ".gpkg" && isAttributeTable(layer)) checkTable(path, layer);
+    else checkLayer(path, layer as Layer);
+  }
   await touching("write", path, async () => {
     if (format !== ".gpkg") {
       requireReplaceable(path, options);
       const { stageSingleLayer } = await import("./vector/single_layer.ts");
-      return await stageSingleLayer(staging, path, layers[0], context);
+      return await stageSingleLayer(staging, path, layers[0] as Layer, context);
     }
     const adding = await checkGeoPackage(path, layers.map(({ name }) => name), options);
     const staged = staging.pathFor(path);

@@ -8,12 +8,32 @@ export type ZUnit = "m" | "ft" | "us-ft";
 /** How values are stored in a file. */
 export type DataType = "uint8" | "int16" | "uint16" | "int32" | "uint32" | "float32" | "float64";
 
-/** One band of values on a grid. */
+/** From `start` up to, but without, `end`. Both are ISO 8601 dates with a time. */
+export interface TimeSpan {
+  /** Such as `"2000-01-01T00:00:00Z"`. */
+  readonly start: string;
+  /** The first instant that it does not hold. */
+  readonly end: string;
+}
+
+/** One of several sets of values on a raster's grid, such as a month or a frame. */
+export interface Band {
+  /** Row by row, NaN for nodata. */
+  readonly values: Float32Array | Float64Array;
+  /** Its name in QGIS and GDAL. */
+  readonly description: string;
+  /** When QGIS's temporal controller shows it. */
+  readonly time?: TimeSpan;
+}
+
+/** Values on a grid. */
 export interface Raster {
   /** Where the cells lie. */
   readonly grid: Grid;
   /** Row by row, NaN for nodata. Float64 only where float32 would change a value. */
   readonly values: Float32Array | Float64Array;
+  /** Every band, if it has several. The first holds `values`. */
+  readonly bands?: readonly Band[];
   /** The unit of heights. Default: metres. */
   readonly zUnit?: ZUnit;
   /** The value that stands for nodata in a file. */

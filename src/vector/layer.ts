@@ -1,6 +1,9 @@
 import type { Crs } from "../raster/crs.ts";
 import type { Provenance } from "../core/provenance.ts";
 import type { LayerStyle } from "../core/style.ts";
+import type { AttributeType, AttributeValue } from "../table/table.ts";
+
+export type { AttributeType, AttributeValue };
 
 /** `[x, y]` in the layer's CRS. */
 export type Position = [number, number];
@@ -16,12 +19,6 @@ export type Geometry =
 
 /** What the features of a layer are. Each includes its multi-part form. */
 export type GeometryKind = "point" | "line" | "polygon";
-
-/** The type of an attribute. A `datetime` value is ISO 8601 text. */
-export type AttributeType = "text" | "integer" | "real" | "boolean" | "datetime";
-
-/** The value of an attribute. */
-export type AttributeValue = string | number | boolean | null;
 
 /** A shape with its attributes, as in GeoJSON. */
 export interface Feature {

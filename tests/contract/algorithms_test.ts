@@ -3,6 +3,7 @@ import * as library from "../../mod.ts";
 import { camelCase, kebabCase } from "../../processing/declaration/names.ts";
 import { isRaster, isRequired } from "../../processing/declaration/parameters.ts";
 import { ALGORITHM_IDS } from "../../processing/registry.ts";
+import { bandsOf } from "../../src/raster/bands.ts";
 import { assert, assertFails } from "../support/assert.ts";
 import { hills, QUIET, utmGrid } from "../support/terrain.ts";
 import { exampleOf } from "./example.ts";
@@ -15,7 +16,9 @@ async function comparable(spec, result) {
   for (const [name, { kind, extensions }] of Object.entries(spec.outputs)) {
     if (kind === "file") copy[name] = await result[name].encode(extensions[0]);
     // As plain numbers, since the bits inside a NaN are the processor's to choose.
-    if (kind === "raster") copy[name] = { ...result[name], values: [...result[name].values] };
+    if (kind !== "raster") continue;
+    const bands = bandsOf(result[name]).map((band) => ({ ...band, values: [...band.values] }));
+    copy[name] = { ...result[name], values: undefined, bands };
   }
   return copy;
 }

@@ -5,6 +5,7 @@ import { ParameterError } from "../../../src/core/errors.ts";
 import type { Layer } from "../../../src/vector/layer.ts";
 import type { Picture } from "../../../src/raster/picture.ts";
 import type { Raster } from "../../../src/raster/raster.ts";
+import type { AttributeTable } from "../../../src/table/table.ts";
 import { touching } from "../../../src/io/file_errors.ts";
 import { requireReplaceable, type Staging } from "../../../src/io/staging.ts";
 import { kebabCase } from "../../declaration/names.ts";
@@ -12,6 +13,7 @@ import type { OutputSpec } from "../../declaration/spec.ts";
 import type { FileContents, OutputValue } from "../../declaration/values.ts";
 
 export const COMPRESSIONS = ["none", "deflate", "zstd"] as const;
+const TABLE_FORMATS = ["csv", "gpkg"];
 
 export interface SaveOptions {
   readonly overwrite?: boolean;
@@ -45,20 +47,20 @@ export async function checkTargets(
 ): Promise<void> {
   for (const sharing of byPath(targets)) {
     const [{ name, spec, path }] = sharing;
-    const areLayers = sharing.every((target) => target.spec.kind === "vector");
+    const areLayers = sharing.every(isLayerOfFile);
     if (sharing.length > 1 && !(areLayers && extensionOf(path) === "gpkg")) {
       throw new ParameterError(
         `${name} and ${sharing[1].name} would both be written to ${path}. ` +
-          "Only vector layers can share a file, and only a .gpkg.",
+          "Only vector layers and tables can share a file, and only a .gpkg.",
       );
     }
-    if (spec.kind === "vector") {
+    if (areLayers) {
       const { checkVectorTarget } = await import("../../../src/io/vector_file.ts");
       await checkVectorTarget(path, sharing.flatMap((target) => target.layerName ?? []), options);
     } else {
       if (spec.kind === "raster") {
-        (await import("../../../src/io/raster_file.ts")).checkRasterPath(path);
-      } else requireExtension(name, path, spec.extensions);
+        (await import("../../../src/io/raster_file.ts")).checkRasterPath(path, spec.bands);
+      } else requireExtension(name, path, "extensions" in spec ? spec.extensions : TABLE_FORMATS);
       requireReplaceable(path, options);
     }
     staging.pathFor(path);
@@ -77,12 +79,15 @@ export async function stageProducts(
     const part = context.part(index / files.length, (index + 1) / files.length);
     await part.progress(0, `Writing ${name}`);
     await touching("write", path, async () => {
-      if (spec.kind === "vector") {
+      if (isLayerOfFile(sharing[0])) {
         const { stageLayers } = await import("../../../src/io/vector_file.ts");
         await stageLayers(staging, path, sharing.map(namedLayer), options, part);
       } else if (spec.kind === "raster") {
         const { stageRaster } = await import("../../../src/io/raster_file.ts");
         await stageRaster(staging, path, value as Raster, options, part);
+      } else if (spec.kind === "table") {
+        const { stageTable } = await import("../../../src/io/write_table.ts");
+        await stageTable(staging, path, value as AttributeTable, options, part);
       } else if (spec.kind === "picture") {
         const { stagePicture } = await import("../../../src/io/picture_file.ts");
         await stagePicture(staging, path, value as Picture, options, part);
@@ -107,8 +112,12 @@ export async function stageContents(
   }
 }
 
-export function namedLayer({ value, layerName }: Product): Layer {
-  const layer = value as Layer;
+function isLayerOfFile({ spec, path }: Target): boolean {
+  return spec.kind === "vector" || (spec.kind === "table" && extensionOf(path) === "gpkg");
+}
+
+export function namedLayer({ value, layerName }: Product): Layer | AttributeTable {
+  const layer = value as Layer | AttributeTable;
   return { ...layer, name: layerName ?? layer.name };
 }
 

@@ -69,14 +69,18 @@ export async function writeProducts(
       };
       const style = output.kind === "raster" ? styleOf(output.style) : undefined;
       const type = !style ? "rgba" : edits && surveyOf(task).wide ? "float64" : "float32";
-      using writer = new TiledWriter(await stageCompanions(staging, path, style, task.context), {
-        grid,
-        type,
-        provenance,
-        compress: job.compress,
-        zUnit: style && (dem ? dem.zUnit : "m"),
-        nodata: edits ? dem?.nodata : undefined,
-      }, path);
+      using writer = new TiledWriter(
+        await stageCompanions(staging, path, { style }, task.context),
+        {
+          grid,
+          type,
+          provenance,
+          compress: job.compress,
+          zUnit: style && (dem ? dem.zUnit : "m"),
+          nodata: edits ? dem?.nodata : undefined,
+        },
+        path,
+      );
       for (let tile = 0; tile < tiling.count; tile++) {
         const window = tiling.window(tile);
         // In strips, so that this task holds little whatever the size of a tile.

@@ -1,6 +1,6 @@
 // The conventions that reading and writing share, whatever the format.
 import type { GeoTransform, Grid } from "../../raster/grid.ts";
-import type { ZUnit } from "../../raster/raster.ts";
+import type { TimeSpan, ZUnit } from "../../raster/raster.ts";
 import type { Provenance } from "../../core/provenance.ts";
 
 export const UNIT_NAMES: Readonly<Record<ZUnit, string>> = {
@@ -8,6 +8,15 @@ export const UNIT_NAMES: Readonly<Record<ZUnit, string>> = {
   "ft": "ft",
   "us-ft": "US survey foot",
 };
+
+/** The items of a band's metadata that hold its time span. */
+export const TIME_ITEMS = { start: "TERRARILL_START", end: "TERRARILL_END" } as const;
+
+/** The span that a band's metadata states, if it states a whole one. */
+export function timeSpanIn(item: (name: string) => string | undefined): TimeSpan | undefined {
+  const start = item(TIME_ITEMS.start), end = item(TIME_ITEMS.end);
+  return start && end ? { start, end } : undefined;
+}
 
 /** The unit of heights that a band's or a vertical CRS's unit name spells, if any. */
 export function zUnitNamed(name: string | undefined): ZUnit | undefined {

@@ -4,7 +4,7 @@ import type { Context } from "../../core/context.ts";
 import { DataError, FileError, ParameterError } from "../../core/errors.ts";
 import type { Crs } from "../../raster/crs.ts";
 import { describeSize, type Grid, gridBounds, type Window } from "../../raster/grid.ts";
-import { type DataType, METRES_PER_Z_UNIT, type ZUnit } from "../../raster/raster.ts";
+import { type Band, type DataType, METRES_PER_Z_UNIT, type ZUnit } from "../../raster/raster.ts";
 import { touching } from "../file_errors.ts";
 import { isTiff, openBytes, readRange } from "../tiff/directory.ts";
 import { openGeoTiff } from "../tiff/open_geotiff.ts";
@@ -38,6 +38,10 @@ export interface OpenRaster {
   readonly mayBeWide: boolean;
   /** The strips or tiles that are decoded whole: windows on their edges decode nothing twice. */
   readonly block: BandSource["block"];
+  /** How many bands the file has. */
+  readonly bandCount: number;
+  /** What the file says of this one. */
+  readonly band: Omit<Band, "values">;
   /** The files that hold its cells. */
   readonly files: readonly string[];
   /** The cells of a window inside the grid, in a shared array. One call at a time. */
@@ -84,6 +88,8 @@ export async function openRaster(
       dataType: unscaled ? INTEGER_TYPES[source.storedType] : undefined,
       mayBeWide: rule.exact,
       block: source.block,
+      bandCount: source.bands,
+      band: { description: source.description ?? "", ...source.time && { time: source.time } },
       files: [path, ...source.parts ?? []],
       readWindow: (window, given = silent) => readWindow(path, source, window, rule, given),
       async readInto(window, target, given = silent): Promise<void> {

@@ -3,6 +3,7 @@ import { extname } from "node:path";
 import { DataError } from "../../core/errors.ts";
 import type { GeoTransform } from "../../raster/grid.ts";
 import { exists, readBytes } from "../file_errors.ts";
+import { timeSpanIn } from "./metadata.ts";
 import type { BandFacts } from "./source.ts";
 import { elementsOf, escapeXml, numberOf, textOf } from "./xml.ts";
 
@@ -60,6 +61,10 @@ export function factsOf(xml: string, about: string): AuxFacts {
     scale: numberOf(textOf(about, "Scale")),
     offset: numberOf(textOf(about, "Offset")),
     unit: textOf(about, "UnitType"),
+    description: textOf(about, "Description"),
+    time: timeSpanIn((name) =>
+      elementsOf(about, "MDI").find(({ attributes }) => attributes.key === name)?.inner
+    ),
   };
 }
 

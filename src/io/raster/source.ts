@@ -3,6 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { ParameterError } from "../../core/errors.ts";
 import type { Crs } from "../../raster/crs.ts";
 import type { GeoTransform, Window } from "../../raster/grid.ts";
+import type { TimeSpan } from "../../raster/raster.ts";
 
 export type Values = Float32Array | Float64Array;
 
@@ -14,6 +15,8 @@ export interface BandFacts {
   readonly scale?: number;
   readonly offset?: number;
   readonly unit?: string;
+  readonly description?: string;
+  readonly time?: TimeSpan;
 }
 
 /** One band of an open file. */

@@ -1,6 +1,7 @@
 // Chooses the type and nodata value of a file, so that no value changes and none reads as nodata.
 import { scanCells } from "../../compute/cells.ts";
 import { DataError } from "../../core/errors.ts";
+import { bandsOf } from "../../raster/bands.ts";
 import type { DataType, Raster } from "../../raster/raster.ts";
 import { type Values, voidRange } from "./source.ts";
 
@@ -33,16 +34,16 @@ export const USUAL_NODATA = -9999;
 
 /** `nanAllowed` is false for formats that cannot declare NaN as their nodata value. */
 export function chooseStorage(raster: Raster, nanAllowed = true): Storage {
-  const { values, dataType, nodata: wanted } = raster;
+  const { dataType, nodata: wanted } = raster, bands = bandsOf(raster).map(({ values }) => values);
   if (dataType !== undefined && !(dataType in ARRAY_TYPES)) {
     const names = Object.keys(ARRAY_TYPES).join(", ");
     throw new DataError(`A raster's dataType must be one of ${names}; found "${dataType}".`);
   }
-  const float = values instanceof Float32Array ? "float32" : "float64";
+  const float = bands.every((values) => values instanceof Float32Array) ? "float32" : "float64";
   const limits = INTEGER_LIMITS[dataType ?? ""];
   const types: DataType[] = !limits
     ? [dataType ?? float]
-    : allWholeWithin(values, ...limits)
+    : bands.every((values) => allWholeWithin(values, ...limits))
     ? [dataType!, float]
     : [float];
 
@@ -58,7 +59,8 @@ export function chooseStorage(raster: Raster, nanAllowed = true): Storage {
       .filter((value) => nanAllowed || !Number.isNaN(value));
     for (const candidate of candidates) {
       const nodata = type === "float32" ? Math.fround(candidate) : candidate;
-      const { holes, clashes } = survey(values, ...clashRange(nodata, type));
+      const found = bands.map((values) => survey(values, ...clashRange(nodata, type)));
+      const holes = found.some((band) => band.holes), clashes = found.some((band) => band.clashes);
       if (!holes && (clashes || candidate !== wanted)) {
         return { type, nodata: undefined, fillsHoles: false };
       }

@@ -1,8 +1,8 @@
 // The tags that say where an image lies, what its values mean and how it was made.
 import type { Grid } from "../../raster/grid.ts";
-import type { ZUnit } from "../../raster/raster.ts";
+import type { Band, ZUnit } from "../../raster/raster.ts";
 import type { Provenance } from "../../core/provenance.ts";
-import { isUnplaced, provenanceItems, UNIT_NAMES } from "../raster/metadata.ts";
+import { isUnplaced, provenanceItems, TIME_ITEMS, UNIT_NAMES } from "../raster/metadata.ts";
 import { escapeXml } from "../raster/xml.ts";
 import { keysOfCrs } from "./geokeys.ts";
 import { georeferenceEntries } from "./georeference.ts";
@@ -11,6 +11,7 @@ import { type Entry, textEntry } from "./tiff_writer.ts";
 
 export interface Description {
   readonly grid?: Grid;
+  readonly bands?: readonly Omit<Band, "values">[];
   readonly nodata?: number;
   readonly zUnit?: ZUnit;
   readonly provenance?: Provenance;
@@ -18,7 +19,7 @@ export interface Description {
 
 /** `auxXml` is the sidecar for a CRS that GeoTIFF keys cannot express. */
 export async function describeImage(
-  { grid, nodata, zUnit, provenance }: Description,
+  { grid, bands = [{ description: "" }], nodata, zUnit, provenance }: Description,
 ): Promise<{ entries: Entry[]; auxXml?: string }> {
   const simple = grid?.crs ? keysOfCrs(grid.crs) : undefined;
   const { keys, auxXml } = grid?.crs && !simple
@@ -26,16 +27,24 @@ export async function describeImage(
     : { keys: simple, auxXml: undefined };
   const entries = georeferenceEntries(grid && !isUnplaced(grid) ? grid.transform : undefined, keys);
 
-  // GDAL escapes each value twice.
-  const items = Object.entries(provenanceItems(provenance)).map(([name, value]) =>
-    `<Item name="${name}">${escapeXml(escapeXml(value))}</Item>`
+  const items = Object.entries(provenanceItems(provenance))
+    .flatMap(([name, value]) => item(`name="${name}"`, value));
+  bands.forEach(({ description, time }, sample) =>
+    items.push(
+      ...item(`name="UNITTYPE" sample="${sample}" role="unittype"`, zUnit && UNIT_NAMES[zUnit]),
+      ...item(`name="DESCRIPTION" sample="${sample}" role="description"`, description),
+      ...item(`name="${TIME_ITEMS.start}" sample="${sample}"`, time?.start),
+      ...item(`name="${TIME_ITEMS.end}" sample="${sample}"`, time?.end),
+    )
   );
-  if (zUnit) {
-    items.push(`<Item name="UNITTYPE" sample="0" role="unittype">${UNIT_NAMES[zUnit]}</Item>`);
-  }
   if (items.length) {
     entries.push(textEntry(TAG.gdalMetadata, `<GDALMetadata>${items.join("\n")}</GDALMetadata>`));
   }
   if (nodata !== undefined) entries.push(textEntry(TAG.gdalNodata, String(nodata).toLowerCase()));
   return { entries, auxXml };
+}
+
+/** GDAL escapes each value twice. */
+function item(attributes: string, value: string | undefined): string[] {
+  return value ? [`<Item ${attributes}>${escapeXml(escapeXml(value))}</Item>`] : [];
 }

@@ -1,6 +1,7 @@
 // A GeoTIFF's header and sidecars, understood as GDAL understands them.
 import type { Crs, GeoTiffKeys } from "../../raster/crs.ts";
 import { exists } from "../file_errors.ts";
+import { timeSpanIn } from "../raster/metadata.ts";
 import { readAuxXml, readPrj, readWorldFile } from "../raster/sidecars.ts";
 import { type BandFacts, type BandSource, requireBand } from "../raster/source.ts";
 import { elementsOf, numberOf, unescapeXml } from "../raster/xml.ts";
@@ -51,6 +52,8 @@ export async function openGeoTiff(
     scale: aux.scale ?? inner.scale,
     offset: aux.offset ?? inner.offset,
     unit: aux.unit ?? inner.unit,
+    description: aux.description ?? inner.description,
+    time: aux.time ?? inner.time,
     async read(window, target, rule, context): Promise<boolean> {
       const request = { window, target, rule, masking: false };
       const values = { source, layout, band: band - 1 };
@@ -66,11 +69,11 @@ export async function openGeoTiff(
 
 function bandFacts(main: Directory, keys: GeoTiffKeys | undefined, band: number): BandFacts {
   const items = elementsOf(main.text(TAG.gdalMetadata) ?? "", "Item");
-  const item = (role: string): string | undefined => {
+  const item = (roleOrName: string): string | undefined => {
     const found = items.find(({ attributes }) =>
-      attributes.role === role && Number(attributes.sample) === band - 1
+      (attributes.role ?? attributes.name) === roleOrName && Number(attributes.sample) === band - 1
     );
-    return found && unescapeXml(found.inner);
+    return found && unescapeXml(unescapeXml(found.inner));
   };
   const verticalUnit = keys && verticalUnitOf(keys);
   const facts = {
@@ -78,6 +81,8 @@ function bandFacts(main: Directory, keys: GeoTiffKeys | undefined, band: number)
     scale: numberOf(item("scale")),
     offset: numberOf(item("offset")),
     unit: item("unittype") || verticalUnit,
+    description: item("description"),
+    time: timeSpanIn(item),
   };
   // With a vertical CRS, the third pixel scale and the tie point's height scale the values.
   const zScale = main.numbers(TAG.pixelScale)?.[2], tie = main.numbers(TAG.tiePoints);

@@ -18,6 +18,8 @@ export interface ImageShape {
   readonly blockWidth: number;
   readonly blockHeight: number;
   readonly encoding: Encoding;
+  /** Bands that each have blocks of their own, one band after another. Default: one. */
+  readonly planes?: number;
 }
 
 /** Where bytes go: a file, or memory. */
@@ -60,9 +62,9 @@ export class TiffWriter {
   #end = HEADER_BYTES;
 
   constructor(sink: Sink, shape: ImageShape) {
-    const { width, height, blockWidth, blockHeight } = shape;
+    const { width, height, blockWidth, blockHeight, planes = 1 } = shape;
     this.offsets = new Float64Array(
-      Math.ceil(width / blockWidth) * Math.ceil(height / blockHeight),
+      Math.ceil(width / blockWidth) * Math.ceil(height / blockHeight) * planes,
     );
     this.byteCounts = this.offsets.slice();
     this.#sink = sink;
@@ -99,8 +101,8 @@ export class TiffWriter {
   }
 
   #entries(big: boolean): Entry[] {
-    const { width, height, tiled, blockWidth, blockHeight, encoding } = this.#shape;
-    const { samples, bits, format, codec, predictor } = encoding;
+    const { width, height, tiled, blockWidth, blockHeight, encoding, planes = 1 } = this.#shape;
+    const { bits, format, codec, predictor } = encoding, samples = encoding.samples * planes;
     const { short, long, long8 } = FIELD_TYPE;
     const entries: Entry[] = [
       [TAG.width, long, [width]],
@@ -109,15 +111,16 @@ export class TiffWriter {
       [TAG.sampleFormat, short, Array(samples).fill(SAMPLE_FORMAT[format])],
       [TAG.samplesPerPixel, short, [samples]],
       [TAG.compression, short, [codec]],
-      [TAG.photometric, short, [samples === 1 ? GREY : RGB]],
-      [TAG.planarConfiguration, short, [1]],
+      [TAG.photometric, short, [encoding.samples === 1 ? GREY : RGB]],
+      [TAG.planarConfiguration, short, [planes > 1 ? 2 : 1]],
       [tiled ? TAG.tileHeight : TAG.rowsPerStrip, long, [blockHeight]],
       [tiled ? TAG.tileOffsets : TAG.stripOffsets, big ? long8 : long, this.offsets],
       [tiled ? TAG.tileByteCounts : TAG.stripByteCounts, long, this.byteCounts],
     ];
     if (tiled) entries.push([TAG.tileWidth, long, [blockWidth]]);
     if (predictor !== 1) entries.push([TAG.predictor, short, [predictor]]);
-    if (samples === 4) entries.push([TAG.extraSamples, short, [UNASSOCIATED_ALPHA]]);
+    if (planes > 1) entries.push([TAG.extraSamples, short, Array(planes - 1).fill(0)]);
+    if (encoding.samples === 4) entries.push([TAG.extraSamples, short, [UNASSOCIATED_ALPHA]]);
     return entries;
   }
 }

@@ -1,5 +1,6 @@
 // Writes a whole raster or bitmap as a striped GeoTIFF, a few rows at a time.
 import type { Context } from "../../core/context.ts";
+import { bandsOf } from "../../raster/bands.ts";
 import type { Bitmap } from "../../raster/picture.ts";
 import type { Raster } from "../../raster/raster.ts";
 import { chooseStorage, storedBytes } from "../raster/storage.ts";
@@ -23,14 +24,15 @@ export async function writeGeoTiff(
   compress: Compression,
   context: Context,
 ): Promise<void> {
-  const { grid, values } = raster, { width } = grid;
+  const { grid } = raster, { width } = grid, bands = bandsOf(raster);
   const storage = chooseStorage(raster);
-  const shape = stripsOf(grid, encodingFor(storage.type, 1, compress));
-  const asItIs = compress === "none" && !storage.fillsHoles &&
-    storage.type === `float${8 * values.BYTES_PER_ELEMENT}`;
+  const shape = { ...stripsOf(grid, encodingFor(storage.type, 1, compress)), planes: bands.length };
   const scratch = new ArrayBuffer(rowBytes(shape.encoding, width) * shape.blockHeight);
-  await writeStrips(path, shape, { ...raster, nodata: storage.nodata }, context, (first, end) => {
-    const rows = values.subarray(first * width, end * width);
+  const description = { ...raster, bands, nodata: storage.nodata };
+  await writeStrips(path, shape, description, context, (first, end, band) => {
+    const rows = bands[band].values.subarray(first * width, end * width);
+    const asItIs = compress === "none" && !storage.fillsHoles &&
+      storage.type === `float${8 * rows.BYTES_PER_ELEMENT}`;
     return asItIs
       ? new Uint8Array(rows.buffer, rows.byteOffset, rows.byteLength)
       : storedBytes(rows, storage, scratch);
@@ -64,16 +66,18 @@ async function writeStrips(
   shape: ImageShape,
   description: Description,
   context: Context,
-  bytesOfRows: (first: number, end: number) => Uint8Array,
+  bytesOfRows: (first: number, end: number, plane: number) => Uint8Array,
 ): Promise<void> {
-  const { height, blockHeight } = shape;
+  const { height, blockHeight, planes = 1 } = shape;
   const { entries, auxXml } = await describeImage(description);
   using file = Deno.createSync(path);
   const writer = new TiffWriter(fileSink(file), shape);
-  for (let row = 0; row < height; row += blockHeight) {
-    const end = Math.min(height, row + blockHeight);
-    writer.put(row / blockHeight, packBlock(bytesOfRows(row, end), shape));
-    await context.progress(end / height);
+  for (let plane = 0, strip = 0; plane < planes; plane++) {
+    for (let row = 0; row < height; row += blockHeight) {
+      const end = Math.min(height, row + blockHeight);
+      writer.put(strip++, packBlock(bytesOfRows(row, end, plane), shape));
+      await context.progress((plane + end / height) / planes);
+    }
   }
   writer.finish(entries);
   if (auxXml) await Deno.writeTextFile(`${path}.aux.xml`, auxXml);

@@ -115,7 +115,10 @@ export function addExtension(
 }
 
 /** In the form that GDAL shows as the layer's metadata. */
-export function addProvenance(db: DatabaseSync, { name, provenance }: Layer): void {
+export function addProvenance(
+  db: DatabaseSync,
+  { name, provenance }: Pick<Layer, "name" | "provenance">,
+): void {
   if (!provenance) return;
   for (const table of ["gpkg_metadata", "gpkg_metadata_reference"] as const) {
     if (ensure(db, table)) addExtension(db, "metadata", table);
@@ -157,7 +160,13 @@ export function addStyle(db: DatabaseSync, layer: Layer, geometryColumn: string)
   });
 }
 
-/** Removes a layer of features with its index, styles and metadata. */
+/** The layers of features, and the tables that have no geometry. */
+export function layerNames(db: DatabaseSync): string[] {
+  const sql = "SELECT table_name FROM gpkg_contents WHERE data_type IN ('features', 'attributes')";
+  return rows<{ table_name: string }>(db, sql).map((row) => row.table_name);
+}
+
+/** Removes a layer or table with its index, styles and metadata. */
 export function dropLayer(db: DatabaseSync, name: string): void {
   const isIt = "= ?1 COLLATE NOCASE";
   const remove = (table: string, where: string): void => {
@@ -168,9 +177,9 @@ export function dropLayer(db: DatabaseSync, name: string): void {
     `SELECT column_name FROM gpkg_geometry_columns WHERE table_name ${isIt}`,
     name,
   );
-  if (!old) return;
-  db.exec(`DROP TABLE IF EXISTS ${quoted(name)};
-    DROP TABLE IF EXISTS ${quoted(`rtree_${name}_${old.column_name}`)}`);
+  if (!old && !hasTable(db, name)) return;
+  db.exec(`DROP TABLE IF EXISTS ${quoted(name)}`);
+  if (old) db.exec(`DROP TABLE IF EXISTS ${quoted(`rtree_${name}_${old.column_name}`)}`);
   if (hasTable(db, "gpkg_metadata_reference")) {
     const used = "SELECT md_file_id FROM gpkg_metadata_reference WHERE";
     remove(

@@ -2,13 +2,13 @@
 import { DatabaseSync, type SQLInputValue } from "node:sqlite";
 import type { Context } from "../../core/context.ts";
 import { FileError, ParameterError } from "../../core/errors.ts";
+import type { AttributeTable } from "../../table/table.ts";
 import type { AttributeType, Layer } from "../../vector/layer.ts";
 import { boundsOf, pathsOf } from "../../vector/shapes.ts";
 import { exists } from "../file_errors.ts";
 import { requireReplaceable, type WriteOptions } from "../staging.ts";
 import { storedValue, unusedName } from "./attributes.ts";
 import * as schema from "./geopackage_schema.ts";
-import { featureTables } from "./read_geopackage.ts";
 import { addSpatialIndex } from "./spatial_index.ts";
 import { guarded, hasTable, headOf, isSqlite, quoted, reading } from "./sqlite.ts";
 import { GeometryEncoder } from "./wkb.ts";
@@ -47,7 +47,7 @@ export async function checkGeoPackage(
     if (!hasTable(db, "gpkg_contents")) {
       throw new FileError(`Cannot add a layer to ${path}: it is a database but no GeoPackage.`);
     }
-    const layers = featureTables(db).map(({ name }) => name.toLowerCase());
+    const layers = schema.layerNames(db).map((name) => name.toLowerCase());
     for (const name of names.filter((name) => hasTable(db, name))) {
       if (!layers.includes(name.toLowerCase())) {
         throw new FileError(`${path} has a raster or table called ${name}. Write to another file.`);
@@ -80,7 +80,7 @@ async function requireClosed(path: string): Promise<void> {
 export function writeGeoPackage(
   staged: string,
   path: string,
-  layers: readonly Layer[],
+  layers: readonly (Layer | AttributeTable)[],
   context: Context,
 ): Promise<void> {
   return guarded("write", path, async () => {
@@ -89,7 +89,8 @@ export function writeGeoPackage(
     await schema.ensureCoreTables(db);
     for (const [index, layer] of layers.entries()) {
       schema.dropLayer(db, layer.name);
-      await addLayer(db, layer, context.part(index / layers.length, (index + 1) / layers.length));
+      const part = context.part(index / layers.length, (index + 1) / layers.length);
+      await ("features" in layer ? addLayer(db, layer, part) : addTable(db, layer, part));
     }
     db.exec("COMMIT");
   });
@@ -130,6 +131,28 @@ async function addLayer(db: DatabaseSync, layer: Layer, context: Context): Promi
   if (features.length >= INDEXED_FROM) addSpatialIndex(db, { name, key, column }, boxes);
   schema.addProvenance(db, layer);
   schema.addStyle(db, layer, column);
+}
+
+async function addTable(db: DatabaseSync, table: AttributeTable, context: Context): Promise<void> {
+  const { name, records } = table, fields = Object.entries(table.fields);
+  const key = quoted(unusedName("fid", Object.keys(table.fields)));
+  const columns = fields.map(([field, type]) => `${quoted(field)} ${COLUMN_TYPES[type]}`);
+  db.exec(
+    `CREATE TABLE ${quoted(name)} (${key} INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, ${columns})`,
+  );
+  const row = db.prepare(`INSERT INTO ${quoted(name)} VALUES (NULL${", ?".repeat(fields.length)})`);
+  for (const [index, record] of records.entries()) {
+    const values = fields.map(([field, type]) => storedValue(record[field], type));
+    row.run(...values.map((value) => typeof value === "boolean" ? +value : value));
+    if (index % VALUES_PER_INSERT === 0) await context.progress(index / records.length);
+  }
+  schema.insert(db, "gpkg_contents", {
+    table_name: name,
+    data_type: "attributes",
+    identifier: name,
+    last_change: schema.EPOCH,
+  });
+  schema.addProvenance(db, table);
 }
 
 /** Returns the bounds of each feature, four numbers for each. */

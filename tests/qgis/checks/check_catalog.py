@@ -10,7 +10,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 from support import FIXTURES, TEMPORARY, Check, algorithm, loaded, painted_colors, specs
-from terrarill.outputs import is_raster
+from terrarill.outputs import is_raster, layer_kind
 from terrarill.spec import qgis_name
 
 # The arguments of each algorithm, with files in place of data.
@@ -66,9 +66,7 @@ class EveryOutput(Check):
     def run_example(self, name):
         spec = specs()[name]
         parameters = {qgis_name(key): value for key, value in EXAMPLES[name].items()}
-        layers = [
-            key for key, out in spec["outputs"].items() if is_raster(out) or "geometry" in out
-        ]
+        layers = [key for key, out in spec["outputs"].items() if is_raster(out) or layer_kind(out)]
         for key in spec["outputs"]:
             parameters[qgis_name(key)] = loaded() if key in layers else TEMPORARY
         results = self.execute(name, **parameters)
@@ -83,6 +81,8 @@ class EveryOutput(Check):
 
     def assertStyled(self, layer):
         self.assertTrue(layer.isValid())
+        if not layer.isSpatial():
+            return self.assertTrue(layer.featureCount())
         self.assertTrue(layer.crs().isValid())
         if isinstance(layer, QgsRasterLayer):
             self.assertNotEqual(layer.renderer().type(), "singlebandgray")
