@@ -12,9 +12,9 @@ export function sharedArray<A>(type: ArrayType<A>, length: number): A {
 }
 
 /** The array itself if threads can already share it, else a copy that they can. */
-export function shareable(values: Float32Array): Float32Array {
+export function shareable<A extends Float32Array | Uint8Array>(values: A): A {
   if (values.buffer instanceof SharedArrayBuffer) return values;
-  const copy = sharedArray(Float32Array, values.length);
+  const copy = sharedArray(values.constructor as unknown as ArrayType<A>, values.length);
   copy.set(values);
   return copy;
 }

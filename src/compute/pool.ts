@@ -16,7 +16,7 @@ export interface Work<Shared, T extends Tasks> {
 }
 
 /** The pool, as one work sees it. */
-export interface Pool<T extends Tasks> {
+export interface Pool<T extends Tasks> extends Disposable {
   /** Calls `task(part, ...args)` for each part below `parts`, in any order, and waits for all. */
   run(task: keyof T & string, parts: number, ...args: number[]): void;
 }
@@ -31,36 +31,43 @@ let queue = new JobQueue(), workers: Worker[] = [], messages = 0, staleBytes = 0
 let works = 0, helped = 0, idle: ReturnType<typeof setTimeout> | undefined;
 
 /**
- * Runs `body` with `threads` threads, the calling one included; pass 1 for jobs too small to repay
- * waking a worker. Nobody waits for a worker: it joins in when it is ready. `shared` is cloned, so
- * its arrays must come from `sharedArray` or an arena.
+ * Shares a work among `threads` threads, the calling one included, until it is disposed of; pass 1
+ * for jobs too small to repay waking a worker. Nobody waits for a worker: it joins in when it is
+ * ready. `shared` is cloned, so the arrays that tasks write must come from `sharedArray` or an arena.
  */
-export async function withPool<Shared, T extends Tasks, Result>(
+export function openPool<Shared, T extends Tasks>(
   { threads }: Pick<Context, "threads">,
   { url, createTasks }: Work<Shared, T>,
   shared: Shared,
+): Pool<T> {
+  const work = works++, helpers = Math.max(0, threads - 1);
+  const named = createTasks(shared), names = Object.keys(named), tasks = Object.values(named);
+  if (helpers > 0) share({ work, url, shared }, helpers);
+  return {
+    run(name, parts, ...args): void {
+      if (helpers === 0 || parts === 1) {
+        for (let part = 0; part < parts; part++) named[name](part, ...args);
+        return;
+      }
+      hire(helpers);
+      const task = names.indexOf(name);
+      helped += queue.run({ work, task, parts, workers: helpers, args }, tasks);
+    },
+    [Symbol.dispose](): void {
+      if (open.delete(work)) forget(work, sharedBytes(shared));
+    },
+  };
+}
+
+/** Calls `body` with an open pool, as a `using` block would. */
+export async function withPool<Shared, T extends Tasks, Result>(
+  threads: Pick<Context, "threads">,
+  work: Work<Shared, T>,
+  shared: Shared,
   body: (pool: Pool<T>) => Result | Promise<Result>,
 ): Promise<Result> {
-  const work = works++, helpers = Math.max(0, threads - 1);
-  try {
-    if (helpers > 0) share({ work, url, shared }, helpers);
-    const named = createTasks(shared), names = Object.keys(named), tasks = Object.values(named);
-    return await body({
-      run(name, parts, ...args): void {
-        if (helpers === 0 || parts === 1) {
-          for (let part = 0; part < parts; part++) named[name](part, ...args);
-          return;
-        }
-        hire(helpers);
-        helped += queue.run(
-          { work, task: names.indexOf(name), parts, workers: helpers, args },
-          tasks,
-        );
-      },
-    });
-  } finally {
-    if (open.delete(work)) forget(work, sharedBytes(shared));
-  }
+  using pool = openPool(threads, work, shared);
+  return await body(pool);
 }
 
 /** How many parts workers have done so far, which shows whether a run used them. */

@@ -38,8 +38,8 @@ export function bandDescent(
       return;
     }
     own.rows.set(heights.subarray(start, start + width), slot + 1);
-    own.rows[slot] = wraps ? heights[start + width - 1] : beyond(open.columns);
-    own.rows[slot + width + 1] = wraps ? heights[start] : beyond(open.columns);
+    own.rows[slot] = wraps ? heights[start + width - 1] : beyond(open.firstCol);
+    own.rows[slot + width + 1] = wraps ? heights[start] : beyond(open.lastCol);
   }
 
   function markSeam(col: number): void {

@@ -46,9 +46,12 @@ export class Flats {
   readonly #clearance: Uint8Array;
   /** A ring of lists: the cells that the front leaves at each moment. */
   readonly #due = Array.from({ length: SLOTS }, () => new CellList());
+  readonly #walled: boolean;
   #bands: number[] = [];
 
-  constructor(flow: FlowDirections) {
+  /** `walled`: the first or the last column is closed. */
+  constructor(flow: FlowDirections, walled: boolean) {
+    this.#walled = walled;
     this.#flow = flow;
     this.#offsets = codeOffsets(flow);
     this.#clearance = new Uint8Array(flow.codes.length);
@@ -96,9 +99,9 @@ export class Flats {
   }
 
   #stepsAt(cell: number): number {
-    const { width, wraps } = this.#flow;
-    // Without a seam, the cells of the outer columns are outlets and never flat.
-    if (!wraps && width > 2) return 0;
+    const { width } = this.#flow;
+    // The cells of an open column are outlets and never flat.
+    if (!this.#walled && width > 2) return 0;
     const col = cell % width;
     return (col === 0 ? 8 : 0) | (col === width - 1 ? 16 : 0);
   }

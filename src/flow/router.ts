@@ -1,6 +1,6 @@
 // From heights to basins, and from basins to a way out for every cell.
 import { shareable, sharedArray } from "../compute/memory.ts";
-import { type Pool, withPool } from "../compute/pool.ts";
+import { openPool, type Pool } from "../compute/pool.ts";
 import type { Context } from "../core/context.ts";
 import { ResourceError } from "../core/errors.ts";
 import { describeSize } from "../raster/grid.ts";
@@ -27,20 +27,37 @@ export interface Drainage extends FlowDirections {
 const MAX_CELLS = 2 ** 31 - 1;
 
 /** Routes a terrain again and again in the same buffers: each result overwrites the last. */
-export class Router {
+export class Router implements Disposable {
   /** What the next run reads. Change it in place, but leave nodata where it is. */
   readonly heights: Float32Array;
   /** The terrain's further outlets, if it has any. They too may be changed between runs. */
   readonly outlets?: Uint8Array;
+  /** The directions of the last run. */
+  readonly codes: Uint8Array;
   readonly #arrays: BasinArrays;
   readonly #pool: Pool<BasinTasks>;
   #flats?: Flats;
 
-  constructor(arrays: BasinArrays, pool: Pool<BasinTasks>) {
-    this.heights = arrays.terrain.heights;
-    this.outlets = arrays.terrain.outlets;
-    this.#arrays = arrays;
-    this.#pool = pool;
+  /** It reads the terrain's own arrays if they are shared, else copies. `labels` lends it one. */
+  constructor(terrain: FlowDomain, context: Context, labels?: Int32Array) {
+    const cells = terrain.heights.length;
+    if (cells > MAX_CELLS) {
+      throw new ResourceError(`Routing ends at 2³¹ cells; the DEM has ${describeSize(terrain)}.`);
+    }
+    const heights = this.heights = shareable(terrain.heights);
+    const outlets = this.outlets = terrain.outlets && shareable(terrain.outlets);
+    this.#arrays = {
+      terrain: { ...terrain, heights, outlets },
+      codes: this.codes = sharedArray(Uint8Array, cells),
+      saddles: sharedArray(Uint8Array, cells),
+      labels: labels ?? sharedArray(Int32Array, cells),
+      tallies: sharedArray(Int32Array, bandCount(terrain)),
+    };
+    this.#pool = openPool(threadsFor(terrain, context), BASIN_WORK, this.#arrays);
+  }
+
+  [Symbol.dispose](): void {
+    this.#pool[Symbol.dispose]();
   }
 
   /** The basins alone, which is all that a fill needs. */
@@ -49,17 +66,13 @@ export class Router {
     return await this.#findBasins(false, context.part(0.25, 1));
   }
 
-  /**
-   * Steepest descent, continued across flats and out of depressions. `steer` may first turn any
-   * cell whose code is below `STOP` toward another neighbour that is strictly lower (`stepCode`).
-   */
-  async route(context: Context, steer?: (codes: Uint8Array) => void): Promise<Drainage> {
-    const { terrain: { width, height, wraps }, codes, tallies } = this.#arrays;
-    const flow = { width, height, wraps, codes };
-    await this.#run("descend", context.part(0, 0.15));
-    steer?.(codes);
+  /** Steepest descent, or Rho8 if it has a key, continued across flats and out of depressions. */
+  async route(context: Context, rho8Key?: number): Promise<Drainage> {
+    const { terrain: { width, height, wraps, open }, codes, tallies } = this.#arrays;
+    const flow = { width, height, wraps, codes }, walled = !(open.firstCol && open.lastCol);
+    await this.#run("descend", context.part(0, 0.15), ...rho8Key === undefined ? [] : [rho8Key]);
     const flatBands = [...tallies.keys()].filter((band) => tallies[band]);
-    const flats = flatBands.length > 0 ? this.#flats ??= new Flats(flow) : undefined;
+    const flats = flatBands.length > 0 ? this.#flats ??= new Flats(flow, walled) : undefined;
     await flats?.drainOpen(this.heights, flatBands, context.part(0.15, 0.35));
     const basins = await this.#findBasins(flats !== undefined, context.part(0.35, 0.8));
     await openSpillways(flow, basins, context.part(0.8, 0.9));
@@ -82,39 +95,24 @@ export class Router {
     return { labels, passes, ...await spillTree(basins, passes, context.part(0.7, 1)) };
   }
 
-  #run(task: keyof BasinTasks, context: Context): Promise<void> {
-    return runBands(this.#pool, task, this.#arrays.terrain, context);
+  #run(task: keyof BasinTasks, context: Context, ...args: number[]): Promise<void> {
+    return runBands(this.#pool, task, this.#arrays.terrain, context, ...args);
   }
 }
 
-/**
- * Calls `body` with a router, whose threads end when it returns. The router reads
- * `terrain.heights` itself if that is shared, else a copy. `labels` lends it a shared array.
- */
-export function withRouter<Result>(
+/** Routes a terrain once. */
+export async function drain(terrain: FlowDomain, context: Context): Promise<Drainage> {
+  using router = new Router(terrain, context);
+  return await router.route(context);
+}
+
+/** Calls `body` with a router, as a `using` block would. */
+export async function withRouter<Result>(
   terrain: FlowDomain,
   context: Context,
   body: (router: Router) => Promise<Result>,
   labels?: Int32Array,
 ): Promise<Result> {
-  const cells = terrain.heights.length;
-  if (cells > MAX_CELLS) {
-    throw new ResourceError(`Routing ends at 2³¹ cells; the DEM has ${describeSize(terrain)}.`);
-  }
-  const outlets = terrain.outlets && sharedArray(Uint8Array, cells);
-  outlets?.set(terrain.outlets!);
-  const arrays: BasinArrays = {
-    terrain: { ...terrain, heights: shareable(terrain.heights), outlets },
-    codes: sharedArray(Uint8Array, cells),
-    saddles: sharedArray(Uint8Array, cells),
-    labels: labels ?? sharedArray(Int32Array, cells),
-    tallies: sharedArray(Int32Array, bandCount(terrain)),
-  };
-  const threads = threadsFor(terrain, context);
-  return withPool(threads, BASIN_WORK, arrays, (pool) => body(new Router(arrays, pool)));
-}
-
-/** Routes a terrain once. */
-export function drain(terrain: FlowDomain, context: Context): Promise<Drainage> {
-  return withRouter(terrain, context, (router) => router.route(context));
+  using router = new Router(terrain, context, labels);
+  return await body(router);
 }

@@ -1,10 +1,10 @@
 import { createContext } from "../../src/core/context.ts";
 import { fillTerrain } from "../../src/flow/depressions/fill.ts";
 import { accumulate, gridFlowGraph } from "../../src/flow/graph.ts";
-import { NODATA, OUTLET, stepCode, STOP } from "../../src/flow/lattice.ts";
+import { NODATA, OUTLET, STOP } from "../../src/flow/lattice.ts";
+import { edgesNamed } from "../../src/flow/edges.ts";
 import { drain, withRouter } from "../../src/flow/router.ts";
 import { domainOf } from "../../src/flow/domain.ts";
-import { hash } from "../../src/core/numeric/random.ts";
 import { assert, assertSameValues } from "../support/assert.ts";
 import { hills, QUIET, utmGrid } from "../support/terrain.ts";
 import {
@@ -58,7 +58,7 @@ Deno.test("bands and threads change nothing", async () => {
 });
 
 Deno.test("walls hold water: only the given outlets drain", async () => {
-  const open = { firstRow: false, lastRow: false, columns: false };
+  const open = { firstRow: false, lastRow: false, firstCol: false, lastCol: false };
   const walled = { ...domainOf(hills(utmGrid(50, 40)), undefined, context), open };
   assert.ok((await fillTerrain(walled, context)).every((height) => height === Infinity));
   const terrain = { ...walled, outlets: new Uint8Array(2000).fill(1, 777, 778) };
@@ -66,21 +66,17 @@ Deno.test("walls hold water: only the given outlets drain", async () => {
   assertDrains(terrain, await drain(terrain, context));
 });
 
-Deno.test("a router follows changing heights, and any steering that leads down", () =>
+Deno.test("a router follows changing heights, and Rho8, between any open edges", () =>
   forAwkwardDems(({ dem, seaLevel }) => {
-    const terrain = domainOf(dem, seaLevel, context);
+    const whole = domainOf(dem, seaLevel, context);
+    const letters = ["nsew", "nse", "nsw", "n", "se", "w"][dem.values.length % 6];
+    const terrain = { ...whole, open: edgesNamed(letters, dem.grid, whole.open) };
+    if (!dem.values.some((_, cell) => isOutlet(terrain, cell))) return;
     return withRouter(terrain, context, async (router) => {
       const { heights } = router;
-      const steer = (codes) =>
-        codes.forEach((code, cell) => {
-          const direction = hash(1, cell) & 7;
-          if (code < STOP && heights[neighbour(terrain, cell, direction)] < heights[cell]) {
-            codes[cell] = stepCode(terrain, cell % terrain.width, direction);
-          }
-        });
       for (let step = 0; step < 2; step++) {
-        assertDrains({ ...terrain, heights }, await router.route(context, steer));
+        assertDrains({ ...terrain, heights }, await router.route(context, step));
         heights.forEach((height, cell) => heights[cell] = Math.floor(-height / 30));
       }
     });
-  }, 60));
+  }, 200));

@@ -26,7 +26,8 @@ export function isOutlet(terrain, cell) {
   const row = Math.floor(cell / width), col = cell % width;
   if (Number.isNaN(heights[cell])) return false;
   return Boolean(outlets?.[cell]) || (open.firstRow && row === 0) ||
-    (open.lastRow && row === height - 1) || (open.columns && (col === 0 || col === width - 1)) ||
+    (open.lastRow && row === height - 1) || (open.firstCol && col === 0) ||
+    (open.lastCol && col === width - 1) ||
     neighbours(terrain, cell).some((other) => Number.isNaN(heights[other]));
 }
 

@@ -6,7 +6,6 @@ import { codeOffsets, STOP } from "../../flow/lattice.ts";
 import type { Router } from "../../flow/router.ts";
 import type { DemDomain } from "../../flow/domain.ts";
 import { walkDownstream } from "../../flow/walk.ts";
-import { scatter } from "../../flow/rho8.ts";
 
 /** From `STREAM` up, each class carries √2 times the water of the one before. */
 export const DRY = 0, DAMP = 1, SHORE = 2, LAKE = 3, SEA = 4, PLUNGE = 5, STREAM = 6;
@@ -36,7 +35,7 @@ export async function surveyWaters(
   const { heights, width, steps, metrics, outlets: sea, seaHeight = -Infinity } = terrain;
   const drainage = await router.route(
     context.part(0, 0.7),
-    (codes) => scatter(terrain, codes, key),
+    key,
   );
   const { codes, basins: { labels, levels } } = drainage, offsets = codeOffsets(drainage);
   // Each label is read once, just before its place is needed.

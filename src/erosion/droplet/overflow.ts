@@ -6,7 +6,6 @@ import type { Router } from "../../flow/router.ts";
 import type { DemDomain } from "../../flow/domain.ts";
 import { slumpBanks } from "../hillslope/banks.ts";
 import { LakeTraps } from "../fluvial/lake_traps.ts";
-import { scatter } from "../../flow/rho8.ts";
 
 export interface Streams {
   /** How deep a stream cuts at a rate of 1, for each root of its water in m². */
@@ -60,7 +59,7 @@ export function overflowStep(
   return async (context) => {
     const drainage = await router.route(
       context.part(0, 0.6),
-      (codes) => scatter(terrain, codes, key),
+      key,
     );
     gridFlowGraph(drainage, terrain.steps, graph);
     await context.progress(0.8);

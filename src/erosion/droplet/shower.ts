@@ -95,7 +95,7 @@ export default function createTasks(shower: Shower): ShowerTasks {
 
   function rain(part: number, first: number, colour: number, key: number, density: number): void {
     // Tiles, and the cut in a grid that wraps, lie elsewhere in each shower and so leave no seam.
-    const tile = first + part, turn = edges.columns ? 0 : hash(key, -1) % width;
+    const tile = first + part, turn = edges.firstCol ? 0 : hash(key, -1) % width;
     const left = (2 * (tile % across) + (colour & 1)) * side - hash(key, -2) % side;
     const top = (2 * Math.floor(tile / across) + (colour >> 1)) * side - hash(key, -3) % side;
     const [fromCol, toCol] = [Math.max(0, left), Math.min(width, left + side)];
@@ -142,7 +142,7 @@ export default function createTasks(shower: Shower): ShowerTasks {
     for (let slot = 0; slot < span; slot++) {
       const row = firstRow + slot, nearest = Math.max(0, Math.min(height - 1, row));
       local.rows.set(steps.subarray(4 * nearest, 4 * nearest + 4), 4 * slot);
-      const open = row < 0 ? edges.firstRow : row >= height ? edges.lastRow : edges.columns;
+      const open = row < 0 ? edges.firstRow : row >= height ? edges.lastRow : edges.firstCol;
       local.rates.fill(open ? 0 : WALL, slot * span, (slot + 1) * span);
     }
     const brush = brushOf(rules.radius, metrics.dx[middleRow], metrics.dy[middleRow]);

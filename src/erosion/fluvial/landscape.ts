@@ -11,7 +11,7 @@ import { ALL_LOOSE, creep } from "../hillslope/diffusion.ts";
 import { deltaBuilder } from "./delta.ts";
 import { LakeTraps } from "./lake_traps.ts";
 import { USUAL_PRECIPITATION } from "../fields.ts";
-import { drainRimInland, rimOf, scatter } from "../../flow/rho8.ts";
+import { drainRimInland, rimOf } from "../../flow/rim.ts";
 import { incise, type StreamPower } from "./stream_power.ts";
 import { Transport } from "./transport.ts";
 
@@ -107,8 +107,7 @@ export class Landscape {
 
   async #route(wearRim: boolean, context: Context): Promise<Drainage> {
     const terrain = this.#terrain, { randomRouting, key } = this.#forces;
-    const steer = (codes: Uint8Array): void => scatter(terrain, codes, key);
-    const drainage = await this.#router.route(context, randomRouting ? steer : undefined);
+    const drainage = await this.#router.route(context, randomRouting ? key : undefined);
     if (!this.#rim) {
       this.#rim = rimOf(drainage.codes, terrain.outlets);
       if (this.rests) this.#pinned = new Uint8Array(this.heights.length);

@@ -1,5 +1,6 @@
 // The work on every cell, band by band, that leads from heights to basins and their passes.
 import type { Work } from "../../compute/pool.ts";
+import { rho8 } from "../rho8.ts";
 import { bandDescent } from "../descent.ts";
 import { bandCells, bandRows, codeOffsets, stepCode, STOP } from "../lattice.ts";
 import type { FlowDomain } from "../domain.ts";
@@ -15,7 +16,7 @@ export interface BasinArrays {
   readonly tallies: Int32Array;
 }
 
-type BandTask = (part: number, firstBand: number) => void;
+type BandTask = (part: number, firstBand: number, ...args: number[]) => void;
 export type BasinTasks = Record<
   "descend" | "countPits" | "label" | "joinLabels" | "keepPasses",
   BandTask
@@ -47,7 +48,10 @@ export default function createTasks(shared: BasinArrays): BasinTasks {
     };
   };
   return {
-    descend: (part, first) => void (tallies[first + part] = Number(descend(first + part))),
+    descend(part, first, rho8Key): void {
+      tallies[first + part] = Number(descend(first + part));
+      if (rho8Key !== undefined) rho8(terrain, codes, rho8Key, first + part);
+    },
     countPits: onBand((start, end) => countPits(codes, start, end)),
     label: onBand((start, end, firstBasin) => {
       const bandCodes = codes.subarray(start, end), bandLabels = labels.subarray(start, end);

@@ -34,7 +34,7 @@ export function connectedSea(
       if (open.firstRow) spread(col, UNVISITED, SEA);
       if (open.lastRow) spread((height - 1) * width + col, UNVISITED, SEA);
     }
-    for (let row = 0; open.columns && row < height; row++) {
+    for (let row = 0; !metrics.wraps && row < height; row++) {
       spread(row * width, UNVISITED, SEA);
       spread(row * width + width - 1, UNVISITED, SEA);
     }

@@ -50,7 +50,7 @@ export async function basinTreeOf(
   const { ranks, valueOf } = await ranked(heights, context.part(0, 0));
   // A fill does not depend on which way down each cell takes, and so not on the lengths of steps.
   const steps = new Float64Array(8 * height).fill(1);
-  const open = { firstRow: true, lastRow: true, columns: true };
+  const open = { firstRow: true, lastRow: true, firstCol: true, lastCol: true };
   const terrain = { width, height, wraps: false, heights: ranks, open, outlets, steps };
   const { labels, order, spills, passes } = await withRouter(
     terrain,

@@ -69,7 +69,7 @@ export function seaSeeds(tiling: Tiling, tiles: readonly Bodies[], open: OpenEdg
     rimCells(window).forEach((cell, slot) => {
       const [col, row] = placeOf(cell);
       const leaves = open.firstRow && row === 0 || open.lastRow && row === grid.height - 1 ||
-        open.columns && (col === 0 || col === grid.width - 1);
+        open.firstCol && col === 0 || open.lastCol && col === grid.width - 1;
       if (leaves && rim[slot] >= 0) isSea[sets.find(starts[tile] + rim[slot])] = 1;
     });
     for (let body = 0; body < facts.length / 2; body++) {
@@ -78,7 +78,7 @@ export function seaSeeds(tiling: Tiling, tiles: readonly Bodies[], open: OpenEdg
       firsts[set] = Math.min(firsts[set], row * grid.width + col);
     }
   });
-  if (!open.firstRow && !open.lastRow && !open.columns) {
+  if (!Object.values(open).includes(true)) {
     const larger = (set: number, best: number): number =>
       weights[set] - weights[best] || firsts[best] - firsts[set];
     isSea[weights.reduce((best, _, set) => larger(set, best) > 0 ? set : best, 0)] = 1;
