@@ -4,6 +4,7 @@ import { requireKnown } from "./names.ts";
 import { checkArguments, isRaster } from "./parameters.ts";
 import { resolveArguments } from "./resolve.ts";
 import type { Spec } from "./spec.ts";
+import type { InTiles } from "./tiles/method.ts";
 import type {
   Arguments,
   Outputs,
@@ -46,16 +47,20 @@ export interface Runnable {
     wanted: readonly string[],
     context: Context,
   ): Promise<{ outputs: Record<string, OutputValue>; report: ReportValues }>;
+  /** Its stages, if it can run in tiles. */
+  readonly loadTiles?: () => Promise<InTiles<never>>;
 }
 
 const runnables = new WeakMap<object, Runnable>();
 
+/** `loadTiles` goes with a `tiling` other than `global`; only a run in tiles calls it. */
 export function defineAlgorithm<const S extends Spec>(
   spec: S,
   implementation: (
     args: Resolved<S>,
     context: AlgorithmContext<S>,
   ) => Outcome<S> | Promise<Outcome<S>>,
+  loadTiles?: () => Promise<InTiles<Resolved<S>>>,
 ): Algorithm<S> {
   const names = Object.keys(spec.outputs);
 
@@ -91,7 +96,7 @@ export function defineAlgorithm<const S extends Spec>(
     const { outputs, report } = await execute(args, wanted, createContext(options));
     return { ...outputs, report };
   }
-  runnables.set(algorithm, { spec, execute });
+  runnables.set(algorithm, { spec, execute, loadTiles });
   return Object.assign(algorithm, { spec }) as Algorithm<S>;
 }
 

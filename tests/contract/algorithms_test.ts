@@ -2,7 +2,7 @@
 import * as library from "../../mod.ts";
 import { camelCase, kebabCase } from "../../processing/declaration/names.ts";
 import { isRaster, isRequired } from "../../processing/declaration/parameters.ts";
-import { ALGORITHM_IDS } from "../../processing/registry.ts";
+import { ALGORITHM_IDS, loadAlgorithm } from "../../processing/registry.ts";
 import { bandsOf } from "../../src/raster/bands.ts";
 import { assert, assertFails } from "../support/assert.ts";
 import { hills, QUIET, utmGrid } from "../support/terrain.ts";
@@ -48,6 +48,12 @@ for (const id of ALGORITHM_IDS) {
     }
     assert.equal(new Set(items.map(([name]) => name)).size, items.length, "a flag has two uses");
     for (const [name] of items) assert.equal(camelCase(kebabCase(name)), name);
+  });
+
+  Deno.test(`${id} has stages for tiles if it says so`, async () => {
+    const tiles = await (await loadAlgorithm(id)).loadTiles?.();
+    assert.equal(Boolean(tiles?.method), spec.tiling !== "global");
+    if (tiles && !spec.parameters.dem) assert.ok(tiles.gridOf);
   });
 
   Deno.test(`${id} refuses bad, unknown and missing parameters by name`, async () => {

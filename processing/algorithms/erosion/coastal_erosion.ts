@@ -117,4 +117,5 @@ export const coastalErosion: Algorithm<Declaration> = defineAlgorithm(
       report: { ...ledger, ...waves.chosen, noiseScale },
     };
   },
+  () => import("./coastal_erosion_tiles.ts"),
 );

@@ -83,4 +83,5 @@ export const thermalErosion: Algorithm<Declaration> = defineAlgorithm(
     const { heights, ledger, talusAngle } = await erodeThermally(dem, settings, context);
     return { outputs: erosionOutputs(dem, heights), report: { ...ledger, talusAngle } };
   },
+  () => import("./thermal_erosion_tiles.ts"),
 );

@@ -132,7 +132,7 @@ export const noiseTerrain: Algorithm<Declaration> = defineAlgorithm(spec, async 
   const report = noiseReport(grid, settings, context);
   const values = await generateNoise(grid, settings, context);
   return { outputs: { output: () => ({ grid, values, zUnit: "m" }) }, report };
-});
+}, () => import("./noise_terrain_tiles.ts"));
 
 export function noiseReport(
   grid: Grid,

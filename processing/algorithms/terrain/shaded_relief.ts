@@ -55,4 +55,5 @@ export const shadedRelief: Algorithm<Declaration> = defineAlgorithm(
     const picture = await paintReliefInSteps(dem, look, context);
     return { outputs: { output: () => picture }, report: { exaggeration: look.exaggeration } };
   },
+  () => import("./shaded_relief_tiles.ts"),
 );

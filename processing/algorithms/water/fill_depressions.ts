@@ -78,4 +78,5 @@ export const fillDepressions: Algorithm<Declaration> = defineAlgorithm(
       report: { filledVolume, deepestFill },
     };
   },
+  () => import("./fill_depressions_tiles.ts"),
 );

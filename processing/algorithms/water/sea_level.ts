@@ -117,6 +117,7 @@ export const seaLevel: Algorithm<Declaration> = defineAlgorithm(
       report,
     };
   },
+  () => import("./sea_level_tiles.ts"),
 );
 
 export function floodReport(

@@ -10,7 +10,7 @@ import { Tiling } from "../../../src/raster/tiling.ts";
 import { targetsOf } from "../job/job.ts";
 import { checkTargets } from "../job/outputs.ts";
 import type { ReportValues } from "../../declaration/values.ts";
-import { NO_HALO, type Stage, type Task } from "./method.ts";
+import { NO_HALO, type Stage, type Task } from "../../declaration/tiles/method.ts";
 import { digestOf, type Prepared } from "./prepare.ts";
 import { writeProducts } from "./products.ts";
 import { surveyStages } from "./survey.ts";

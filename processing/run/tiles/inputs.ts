@@ -1,29 +1,17 @@
 // The files of a job, read a window at a time.
 import type { Context } from "../../../src/core/context.ts";
 import type { Layer } from "../../../src/vector/layer.ts";
-import { type Grid, sameGrid, wholeOf, type Window } from "../../../src/raster/grid.ts";
+import { type Grid, sameGrid, wholeOf } from "../../../src/raster/grid.ts";
 import { resample } from "../../../src/raster/resample.ts";
 import { type OpenRaster, openRaster } from "../../../src/io/raster_file.ts";
 import { layerIn, transformBetween } from "../../algorithms/reproject.ts";
 import { type FileReference, loadFile } from "../job/inputs.ts";
 import { kebabCase } from "../../declaration/names.ts";
 import type { ParameterSpec, Spec } from "../../declaration/spec.ts";
+import type { Inputs, Overlay } from "../../declaration/tiles/method.ts";
+import { narrowed } from "../../declaration/tiles/reading.ts";
 
-/** A field or a mask on the DEM's grid. */
-export interface Overlay {
-  readonly parameter: ParameterSpec;
-  readonly source: "same grid" | "other grid" | "polygons";
-  /** Memory that it holds for the whole run. */
-  readonly heldBytes: number;
-  /** NaN where it has no value. */
-  read(window: Window): Float32Array | Promise<Float32Array>;
-}
-
-export function narrowed(values: Float32Array | Float64Array): Float32Array {
-  return values instanceof Float32Array ? values : new Float32Array(values);
-}
-
-export class Inputs implements Disposable {
+export class OpenInputs implements Inputs, Disposable {
   readonly rasters = new Map<string, OpenRaster>();
   readonly overlays = new Map<string, Overlay>();
 
@@ -33,8 +21,8 @@ export class Inputs implements Disposable {
     spec: Spec,
     files: ReadonlyMap<string, FileReference>,
     context: Context,
-  ): Promise<Inputs> {
-    const inputs = new Inputs(files);
+  ): Promise<OpenInputs> {
+    const inputs = new OpenInputs(files);
     try {
       for (const [name, file] of files) {
         await inputs.#add(name, spec.parameters[name], file, context);

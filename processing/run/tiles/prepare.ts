@@ -6,7 +6,6 @@ import { cellMetrics } from "../../../src/raster/metrics.ts";
 import { metresPerHeightUnit } from "../../../src/raster/raster.ts";
 import { isGeoTiffPath } from "../../../src/io/raster_file.ts";
 import { VERSION } from "../../../src/core/version.ts";
-import { noiseGrid } from "../../algorithms/terrain/noise_terrain.ts";
 import { checkedFileReferences } from "../job/inputs.ts";
 import { type Job, targetsOf } from "../job/job.ts";
 import { kebabCase } from "../../declaration/names.ts";
@@ -14,17 +13,8 @@ import { checkArguments } from "../../declaration/parameters.ts";
 import { loadAlgorithm } from "../../registry.ts";
 import { resolveArguments } from "../../declaration/resolve.ts";
 import type { Spec } from "../../declaration/spec.ts";
-import { Inputs } from "./inputs.ts";
-import type { Method, MethodFor, Opened } from "./method.ts";
-
-const METHODS: Readonly<Record<string, () => Promise<{ method: MethodFor<never> }>>> = {
-  "thermal-erosion": () => import("./methods/thermal.ts"),
-  "coastal-erosion": () => import("./methods/coastal.ts"),
-  "sea-level": () => import("./methods/flood.ts"),
-  "fill-depressions": () => import("./methods/fill.ts"),
-  "noise-terrain": () => import("./methods/noise.ts"),
-  "shaded-relief": () => import("./methods/relief.ts"),
-};
+import { OpenInputs } from "./inputs.ts";
+import type { Method, Opened } from "../../declaration/tiles/method.ts";
 
 export interface Prepared extends Opened, Disposable {
   readonly job: Job;
@@ -48,16 +38,16 @@ export async function prepare(
     refusal
       ? new ResourceError(`${refusal.message} ${what} cannot work in tiles.`)
       : new ParameterError(`${what} cannot work in tiles.`);
-  if (!Object.hasOwn(METHODS, job.algorithm)) throw refuse(job.algorithm);
-  const { spec } = await loadAlgorithm(job.algorithm),
-    files = checkedFileReferences(spec, job.parameters);
+  const { spec, loadTiles } = await loadAlgorithm(job.algorithm);
+  if (!loadTiles) throw refuse(job.algorithm);
+  const tiles = await loadTiles(), files = checkedFileReferences(spec, job.parameters);
   for (const [name, { spec: output, path }] of targetsOf(spec, job.outputs)) {
     if (output.kind !== "raster" && name !== "output") {
       throw refuse(`Its output ${kebabCase(name)}`);
     }
     if (!isGeoTiffPath(path)) throw refuse(`An output that is no GeoTIFF (${path})`);
   }
-  const inputs = await Inputs.open(spec, files, context);
+  const inputs = await OpenInputs.open(spec, files, context);
   try {
     const checked = checkArguments(spec, job.parameters, new Set(files.keys()));
     const plain = Object.entries(checked).filter(([name]) => !files.has(name));
@@ -66,7 +56,8 @@ export async function prepare(
       const grid = inputs.rasters.get(name)?.grid;
       checked[name] = grid ? { grid, values: new Float32Array() } : {};
     }
-    const grid = inputs.dem?.grid ?? await noiseGrid({ ...args, like: checked.like } as never);
+    const headers = Object.fromEntries(files.keys().map((name) => [name, checked[name]]));
+    const grid = inputs.dem?.grid ?? await tiles.gridOf!({ ...args, ...headers } as never);
     const opened: Opened = {
       inputs,
       grid,
@@ -74,7 +65,7 @@ export async function prepare(
       metresPerUnit: metresPerHeightUnit(inputs.dem ?? {}),
       wants: (name) => name in job.outputs,
     };
-    const method = (await METHODS[spec.id]()).method(args as never, opened);
+    const method = tiles.method(args as never, opened);
     if (typeof method === "string") throw refuse(`Its option ${method}`);
     const places = [...files].map(([name, file]) => [name, { ...file, path: resolve(file.path) }]);
     const outputs = Object.keys(job.outputs).sort();

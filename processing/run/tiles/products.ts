@@ -1,48 +1,15 @@
-// The finished tiles of each output, and the task that joins them into files.
-import { scanCells } from "../../../src/compute/cells.ts";
+// The task that joins the finished tiles of each output into files.
 import { stageCompanions } from "../../../src/io/raster_file.ts";
 import { withStaging } from "../../../src/io/staging.ts";
 import { TILE_SIDE, TiledWriter } from "../../../src/io/tiff/tiled_writer.ts";
 import { rasterStyle } from "../../../src/render/raster_styles.ts";
-import { keepUnchanged, provenanceOf } from "../../declaration/finish.ts";
+import { provenanceOf } from "../../declaration/finish.ts";
 import type { Job } from "../job/job.ts";
 import type { Spec } from "../../declaration/spec.ts";
 import type { ReportValues } from "../../declaration/values.ts";
-import { hullOf, type Method, type Range, type Task } from "./method.ts";
-import { surveyOf } from "./survey.ts";
-
-/** What the tasks of a method's last stage, which is called `FINISH`, return. */
-export interface Delivery<Sums = unknown> {
-  readonly ranges: Readonly<Record<string, Range>>;
-  readonly sums: Sums;
-}
-
-export const FINISH = "finish";
-type Product = () => Float32Array | Float64Array;
-
-/** Stores a tile of each raster that is wanted. `original` is the DEM of which `output` is an edit. */
-export function deliver<Sums>(
-  task: Task,
-  products: Readonly<Record<string, Product>>,
-  sums: Sums,
-  original?: Float32Array | Float64Array,
-): Delivery<Sums> {
-  const ranges: Record<string, Range> = {};
-  for (const name of Object.keys(products).filter(task.wants)) {
-    let values = products[name]();
-    if (name === "output" && original && surveyOf(task).wide) {
-      values = Float64Array.from(keepUnchanged(values, original));
-    }
-    task.scratch.put(name, task.tile, values);
-    const { min, max } = scanCells(values);
-    ranges[name] = { min, max };
-  }
-  return { ranges, sums };
-}
-
-export function sumsOf<Sums>(task: Task): Sums[] {
-  return task.notes<Delivery<Sums>>(FINISH).map(({ sums }) => sums);
-}
+import { hullOf, type Method, type Task } from "../../declaration/tiles/method.ts";
+import { type Delivery, FINISH } from "../../declaration/tiles/delivery.ts";
+import { surveyOf } from "../../declaration/tiles/reading.ts";
 
 export async function writeProducts(
   task: Task,

@@ -1,6 +1,5 @@
 // The first two stages of every job with a DEM: what must be known of the whole grid.
 import { scanCells } from "../../../src/compute/cells.ts";
-import type { Window } from "../../../src/raster/grid.ts";
 import { CellCensus } from "../../../src/io/raster/suspects.ts";
 import { cropped } from "../../../src/raster/tiling.ts";
 import { kebabCase } from "../../declaration/names.ts";
@@ -11,9 +10,8 @@ import {
   requireWithin,
   resampledNote,
   totalOf,
-  withoutGaps,
 } from "../../declaration/resolve.ts";
-import { narrowed } from "./inputs.ts";
+import { exactHeights, narrowed, type Survey } from "../../declaration/tiles/reading.ts";
 import {
   hullOf,
   type Method,
@@ -23,17 +21,7 @@ import {
   type Stage,
   summed,
   type Task,
-} from "./method.ts";
-
-export interface Survey<Chosen = unknown> {
-  readonly range: Range;
-  readonly holes: boolean;
-  /** Some height has more digits than float32. */
-  readonly wide: boolean;
-  /** For each field and mask, what its gaps take, and its least value. */
-  readonly overlays: Readonly<Record<string, { gap: number; least: number }>>;
-  readonly chosen: Chosen;
-}
+} from "../../declaration/tiles/method.ts";
 
 interface TileSurvey extends Pick<Survey, "range" | "holes" | "wide"> {
   readonly census: number[];
@@ -46,36 +34,6 @@ export function surveyStages(method: Method): Stage[] {
     { name: "survey", label: "Surveying", run: (task) => surveyTile(task, method) },
     { name: "settle", label: "Surveying", single: true, run: (task) => settle(task, method) },
   ];
-}
-
-export function surveyOf<Chosen>(task: Task): Survey<Chosen> {
-  return task.note("settle");
-}
-
-/** The DEM as it is stored: float64 where float32 would round it. */
-export function exactHeights(
-  { tiling, inputs, window: own }: Task,
-  window = own,
-): Promise<Float32Array | Float64Array> {
-  return tiling.gather(window, (piece) => inputs.dem!.readWindow(piece));
-}
-
-export async function heightsIn(task: Task, window?: Window): Promise<Float32Array> {
-  return narrowed(await exactHeights(task, window));
-}
-
-/** A field or a mask with its gaps closed, if it was given as a file. */
-export async function overlayIn(
-  task: Task,
-  name: string,
-  window: Window,
-): Promise<Float32Array | undefined> {
-  const overlay = task.inputs.overlays.get(name);
-  if (!overlay) return undefined;
-  return withoutGaps(
-    await task.tiling.gather(window, overlay.read),
-    surveyOf(task).overlays[name].gap,
-  );
 }
 
 async function surveyTile(task: Task, method: Method): Promise<TileSurvey> {

@@ -1,8 +1,10 @@
-import { generateNoise, noiseSettings } from "../../../../src/terrain/noise/noise_terrain.ts";
-import { noiseReport, type noiseTerrain } from "../../../algorithms/terrain/noise_terrain.ts";
-import type { Resolved } from "../../../declaration/values.ts";
-import { type MethodFor, NO_HALO, type Task } from "../method.ts";
-import { deliver, type Delivery, FINISH } from "../products.ts";
+import { generateNoise, noiseSettings } from "../../../src/terrain/noise/noise_terrain.ts";
+import { noiseReport, type noiseTerrain } from "./noise_terrain.ts";
+import type { Resolved } from "../../declaration/values.ts";
+import { type MethodFor, NO_HALO, type Task } from "../../declaration/tiles/method.ts";
+import { deliver, type Delivery, FINISH } from "../../declaration/tiles/delivery.ts";
+
+export { noiseGrid as gridOf } from "./noise_terrain.ts";
 
 export const method: MethodFor<Resolved<typeof noiseTerrain.spec>> = (args, { grid }) => {
   const settings = noiseSettings(grid, args);

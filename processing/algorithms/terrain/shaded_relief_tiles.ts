@@ -1,18 +1,18 @@
-import { reliefPainter } from "../../../../src/render/relief.ts";
+import { reliefPainter } from "../../../src/render/relief.ts";
 import {
   latticeStep,
   lookOfSamples,
   type ReliefLook,
   type ReliefSample,
   sampleRelief,
-} from "../../../../src/render/relief_look.ts";
-import { RELIEF_HALO } from "../../../../src/render/shading.ts";
-import { cropped, onLattice, padded } from "../../../../src/raster/tiling.ts";
-import type { shadedRelief } from "../../../algorithms/terrain/shaded_relief.ts";
-import type { Resolved } from "../../../declaration/values.ts";
-import type { MethodFor, Task } from "../method.ts";
-import { FINISH } from "../products.ts";
-import { heightsIn, surveyOf } from "../survey.ts";
+} from "../../../src/render/relief_look.ts";
+import { RELIEF_HALO } from "../../../src/render/shading.ts";
+import { cropped, onLattice, padded } from "../../../src/raster/tiling.ts";
+import type { shadedRelief } from "./shaded_relief.ts";
+import type { Resolved } from "../../declaration/values.ts";
+import type { MethodFor, Task } from "../../declaration/tiles/method.ts";
+import { FINISH } from "../../declaration/tiles/delivery.ts";
+import { heightsIn, surveyOf } from "../../declaration/tiles/reading.ts";
 
 const halo = { cols: RELIEF_HALO, rows: RELIEF_HALO };
 const BAND_CELLS = 2 ** 19;

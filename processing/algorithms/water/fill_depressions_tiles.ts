@@ -1,20 +1,20 @@
-import { coversPlanet } from "../../../../src/raster/metrics.ts";
-import { difference, type Earthworks, earthworks } from "../../../../src/hydrology/earthworks.ts";
-import { openEdges } from "../../../../src/flow/edges.ts";
+import { coversPlanet } from "../../../src/raster/metrics.ts";
+import { difference, type Earthworks, earthworks } from "../../../src/hydrology/earthworks.ts";
+import { openEdges } from "../../../src/flow/edges.ts";
 import {
   type BasinTree,
   basinTreeOf,
   fillTile,
   rimGraphOf,
   rimLevels,
-} from "../../../../src/flow/tiled/border_basins.ts";
-import { cropped, metricsOf, padded } from "../../../../src/raster/tiling.ts";
-import type { fillDepressions } from "../../../algorithms/water/fill_depressions.ts";
-import type { Resolved } from "../../../declaration/values.ts";
-import { type MethodFor, ONE_CELL, type Task } from "../method.ts";
-import { deliver, type Delivery, FINISH, sumsOf } from "../products.ts";
-import { exactHeights, surveyOf } from "../survey.ts";
-import { seaIn, seaStages } from "./sea.ts";
+} from "../../../src/flow/tiled/border_basins.ts";
+import { cropped, metricsOf, padded } from "../../../src/raster/tiling.ts";
+import type { fillDepressions } from "./fill_depressions.ts";
+import type { Resolved } from "../../declaration/values.ts";
+import { type MethodFor, ONE_CELL, type Task } from "../../declaration/tiles/method.ts";
+import { deliver, type Delivery, FINISH, sumsOf } from "../../declaration/tiles/delivery.ts";
+import { exactHeights, surveyOf } from "../../declaration/tiles/reading.ts";
+import { seaIn, seaStages } from "../sea_stages.ts";
 
 const label = "Filling";
 

@@ -5,12 +5,31 @@ import type { CellMetrics } from "../../../src/raster/metrics.ts";
 import type { Scratch } from "../../../src/io/tile_scratch.ts";
 import type { Halo, Tiling } from "../../../src/raster/tiling.ts";
 import type { RasterStyle } from "../../../src/core/style.ts";
-import type { ReportValues } from "../../declaration/values.ts";
-import type { Inputs } from "./inputs.ts";
+import type { OpenRaster } from "../../../src/io/raster_file.ts";
+import type { ParameterSpec } from "../spec.ts";
+import type { ReportValues } from "../values.ts";
 
 export interface Range {
   readonly min: number;
   readonly max: number;
+}
+
+/** A field or a mask on the DEM's grid. */
+export interface Overlay {
+  readonly parameter: ParameterSpec;
+  readonly source: "same grid" | "other grid" | "polygons";
+  /** Memory that it holds for the whole run. */
+  readonly heldBytes: number;
+  /** NaN where it has no value. */
+  read(window: Window): Float32Array | Promise<Float32Array>;
+}
+
+/** The files of a job, by parameter, read a window at a time. */
+export interface Inputs {
+  readonly files: ReadonlyMap<string, { readonly path: string }>;
+  readonly dem: OpenRaster | undefined;
+  readonly rasters: ReadonlyMap<string, OpenRaster>;
+  readonly overlays: ReadonlyMap<string, Overlay>;
 }
 
 /** A job whose files are open, before it is cut into tiles. */
@@ -67,6 +86,13 @@ export interface Method {
 
 /** A method, or the option that cannot run in tiles. */
 export type MethodFor<Args> = (args: Args, opened: Opened) => Method | string;
+
+/** What the module `<algorithm>_tiles.ts`, beside a declaration, exports. */
+export interface InTiles<Args> {
+  readonly method: MethodFor<Args>;
+  /** The grid of an algorithm that has no `dem`. Its rasters come without values. */
+  readonly gridOf?: (args: Args) => Promise<Grid>;
+}
 
 export const ONE_CELL: Halo = { cols: 1, rows: 1 };
 export const NO_HALO: Halo = { cols: 0, rows: 0 };

@@ -4,16 +4,15 @@ import {
   measureFlood,
   waterDepth,
   waterSurface,
-} from "../../../../src/flow/sea/flood.ts";
-import { floodStyle } from "../../../../src/render/flood_style.ts";
-import { metricsOf } from "../../../../src/raster/tiling.ts";
-import { floodReport, type seaLevel, warnOfFlood } from "../../../algorithms/water/sea_level.ts";
-import type { Resolved } from "../../../declaration/values.ts";
-import { narrowed } from "../inputs.ts";
-import { type MethodFor, NO_HALO, summed, type Task } from "../method.ts";
-import { deliver, type Delivery, FINISH, sumsOf } from "../products.ts";
-import { exactHeights, surveyOf } from "../survey.ts";
-import { seaIn, seaStages } from "./sea.ts";
+} from "../../../src/flow/sea/flood.ts";
+import { floodStyle } from "../../../src/render/flood_style.ts";
+import { metricsOf } from "../../../src/raster/tiling.ts";
+import { floodReport, type seaLevel, warnOfFlood } from "./sea_level.ts";
+import type { Resolved } from "../../declaration/values.ts";
+import { type MethodFor, NO_HALO, summed, type Task } from "../../declaration/tiles/method.ts";
+import { deliver, type Delivery, FINISH, sumsOf } from "../../declaration/tiles/delivery.ts";
+import { exactHeights, narrowed, surveyOf } from "../../declaration/tiles/reading.ts";
+import { seaIn, seaStages } from "../sea_stages.ts";
 
 export const method: MethodFor<Resolved<typeof seaLevel.spec>> = (
   args,

@@ -1,10 +1,10 @@
 // The stages that find the connected sea, for the methods that need it.
-import type { Window } from "../../../../src/raster/grid.ts";
-import { openEdges } from "../../../../src/flow/edges.ts";
-import { rowWeights } from "../../../../src/flow/sea/connected.ts";
-import { bodiesIn, seaFrom, seaSeeds } from "../../../../src/flow/tiled/sea_bodies.ts";
-import type { Stage, Task } from "../method.ts";
-import { heightsIn } from "../survey.ts";
+import type { Window } from "../../src/raster/grid.ts";
+import { openEdges } from "../../src/flow/edges.ts";
+import { rowWeights } from "../../src/flow/sea/connected.ts";
+import { bodiesIn, seaFrom, seaSeeds } from "../../src/flow/tiled/sea_bodies.ts";
+import type { Stage, Task } from "../declaration/tiles/method.ts";
+import { heightsIn } from "../declaration/tiles/reading.ts";
 
 const label = "Finding the sea";
 

@@ -3,18 +3,17 @@ import {
   coastUnchanged,
   cutShore,
   suitableNoiseScale,
-} from "../../../../src/erosion/coastal/coastal.ts";
-import { volumeChange } from "../../../../src/erosion/ledger.ts";
-import { placeWaves, type Waves } from "../../../../src/erosion/coastal/waves.ts";
-import { distanceTo } from "../../../../src/raster/distance.ts";
-import { cropped, metricsOf } from "../../../../src/raster/tiling.ts";
-import type { coastalErosion } from "../../../algorithms/erosion/coastal_erosion.ts";
-import type { Resolved } from "../../../declaration/values.ts";
-import { narrowed } from "../inputs.ts";
-import type { MethodFor, Task } from "../method.ts";
-import { deliver, type Delivery, FINISH, sumsOf } from "../products.ts";
-import { exactHeights, overlayIn, surveyOf } from "../survey.ts";
-import { seaIn, seaStages } from "./sea.ts";
+} from "../../../src/erosion/coastal/coastal.ts";
+import { volumeChange } from "../../../src/erosion/ledger.ts";
+import { placeWaves, type Waves } from "../../../src/erosion/coastal/waves.ts";
+import { distanceTo } from "../../../src/raster/distance.ts";
+import { cropped, metricsOf } from "../../../src/raster/tiling.ts";
+import type { coastalErosion } from "./coastal_erosion.ts";
+import type { Resolved } from "../../declaration/values.ts";
+import type { MethodFor, Task } from "../../declaration/tiles/method.ts";
+import { deliver, type Delivery, FINISH, sumsOf } from "../../declaration/tiles/delivery.ts";
+import { exactHeights, narrowed, overlayIn, surveyOf } from "../../declaration/tiles/reading.ts";
+import { seaIn, seaStages } from "../sea_stages.ts";
 
 export const method: MethodFor<Resolved<typeof coastalErosion.spec>> = (
   args,

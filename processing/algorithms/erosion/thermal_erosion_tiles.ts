@@ -1,19 +1,18 @@
 // Thermal erosion in rounds: each runs as many iterations as its halo is good for.
-import { volumeChange } from "../../../../src/erosion/ledger.ts";
-import { forSlopes, SlopeHistogram, surveySpacing } from "../../../../src/raster/slope_survey.ts";
-import { suitableTalusAngle, thermalLedger } from "../../../../src/erosion/hillslope/thermal.ts";
+import { volumeChange } from "../../../src/erosion/ledger.ts";
+import { forSlopes, SlopeHistogram, surveySpacing } from "../../../src/raster/slope_survey.ts";
+import { suitableTalusAngle, thermalLedger } from "../../../src/erosion/hillslope/thermal.ts";
 import {
   heightQuantum,
   runThermal,
   thermalReach,
-} from "../../../../src/erosion/hillslope/thermal_run.ts";
-import { cropped, metricsOf, onLattice, type Tiling } from "../../../../src/raster/tiling.ts";
-import type { thermalErosion } from "../../../algorithms/erosion/thermal_erosion.ts";
-import type { Resolved } from "../../../declaration/values.ts";
-import { narrowed } from "../inputs.ts";
-import { type MethodFor, type Stage, summed, type Task } from "../method.ts";
-import { deliver, type Delivery, FINISH, sumsOf } from "../products.ts";
-import { exactHeights, overlayIn, surveyOf } from "../survey.ts";
+} from "../../../src/erosion/hillslope/thermal_run.ts";
+import { cropped, metricsOf, onLattice, type Tiling } from "../../../src/raster/tiling.ts";
+import type { thermalErosion } from "./thermal_erosion.ts";
+import type { Resolved } from "../../declaration/values.ts";
+import { type MethodFor, type Stage, summed, type Task } from "../../declaration/tiles/method.ts";
+import { deliver, type Delivery, FINISH, sumsOf } from "../../declaration/tiles/delivery.ts";
+import { exactHeights, narrowed, overlayIn, surveyOf } from "../../declaration/tiles/reading.ts";
 
 type Change = ReturnType<typeof volumeChange>;
 
