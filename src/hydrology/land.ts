@@ -2,6 +2,7 @@
 import type { Context } from "../core/context.ts";
 import { type Field, fieldAt } from "../raster/raster.ts";
 import type { DemDomain } from "../flow/domain.ts";
+import { SET_SEA_LEVEL, sound, warnOfSoundings } from "../flow/sea/guess.ts";
 
 /** The cells that are neither sea nor nodata. */
 export interface Land {
@@ -12,8 +13,6 @@ export interface Land {
   readonly mean: number;
 }
 
-const LIKELY_SEA_SHARE = 0.05;
-
 /** Also warns of a sea that was not declared, since its floor would be treated as land. */
 export function surveyLand(
   terrain: DemDomain,
@@ -22,22 +21,20 @@ export function surveyLand(
   field: Field = 1,
 ): Land {
   const { width, height, heights, outlets: sea, metrics } = terrain;
-  let cells = 0, area = 0, sum = 0, sunken = 0;
+  let cells = 0, area = 0, sum = 0;
   for (let row = 0; row < height; row++) {
     let count = 0, total = 0;
     for (let cell = row * width, end = cell + width; cell < end; cell++) {
       if (Number.isNaN(heights[cell]) || (sea && sea[cell])) continue;
       count++;
       total += fieldAt(field, cell);
-      if (heights[cell] <= 0) sunken++;
     }
     cells += count;
     area += count * metrics.area[row];
     sum += total * metrics.area[row];
   }
-  if (seaLevel === undefined && !sea && sunken > LIKELY_SEA_SHARE * cells && sunken < cells) {
-    const share = Math.round(100 * sunken / cells);
-    context.warn(`${share}% of the DEM is at or below 0 m. If that is sea, set sea-level to 0.`);
+  if (seaLevel === undefined && !sea) {
+    warnOfSoundings(sound(terrain, heights), SET_SEA_LEVEL, context);
   }
   return { cells, area, mean: sum / area || 0 };
 }

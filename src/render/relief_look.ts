@@ -3,6 +3,8 @@
 import { type Grid, wholeOf, type Window } from "../raster/grid.ts";
 import { type CellMetrics, cellMetrics } from "../raster/metrics.ts";
 import { metresPerHeightUnit, type Surface } from "../raster/raster.ts";
+import { latticeStep } from "../raster/sampling.ts";
+import { looksLikeSea } from "../flow/sea/guess.ts";
 
 export interface ReliefOptions {
   /** In metres. Unset, it is 0 where a hundredth of the DEM lies that low; else there is no sea. */
@@ -29,16 +31,9 @@ export interface ReliefSample {
   readonly slope: number;
 }
 
-const LATTICE_CELLS = 65536;
-const SEA_SHARE = 0.01;
 // The slope that a tenth of the land exceeds is drawn this steep.
 const DRAWN_SLOPE = 0.62;
 const MAX_EXAGGERATION = 200;
-
-/** Samples lie on every column and row that is a multiple of this. */
-export function latticeStep({ width, height }: Pick<Grid, "width" | "height">): number {
-  return Math.ceil(Math.sqrt(width * height / LATTICE_CELLS));
-}
 
 /** `heightAt` is asked for lattice cells and their next column and row. */
 export function sampleRelief(
@@ -77,7 +72,7 @@ export function lookOfSamples(
   const sunken = samples.filter(({ height }) => height <= 0).length;
   const seaLevel = options.seaLevel !== undefined
     ? Math.fround(options.seaLevel / metresPerUnit)
-    : sunken > SEA_SHARE * samples.length
+    : looksLikeSea({ cells: samples.length, sunken })
     ? 0
     : -Infinity;
   const land = samples.filter(({ height }) => height > seaLevel);

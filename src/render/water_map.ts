@@ -6,7 +6,8 @@ import type { Drawing } from "../raster/picture.ts";
 import type { Surface } from "../raster/raster.ts";
 import { formatColor, rampColor } from "./color.ts";
 import { evenly } from "./palettes.ts";
-import { shadedRelief } from "./relief.ts";
+import { reliefLook } from "./relief_look.ts";
+import { painterWithSea, type RunSea } from "./run_relief.ts";
 import { type Embed, scaleBar } from "./sheet.ts";
 import { svgDocument } from "./svg.ts";
 import { inView, northUpView } from "./view.ts";
@@ -24,11 +25,11 @@ export interface Waters {
   readonly lakes: Layer;
 }
 
-/** `seaLevel` is in metres: `-Infinity` for no sea. */
-export function waterMap(dem: Surface, seaLevel: number, waters: Waters, embed: Embed): Drawing {
+export function waterMap(dem: Surface, sea: RunSea, waters: Waters, embed: Embed): Drawing {
   const pixels = Math.max(SMALLEST_SIDE ** 2, Math.min(LARGEST_SIDE ** 2, dem.values.length));
   const { grid, metresPerPixel } = northUpView(dem.grid, pixels, LONGEST);
-  const relief = shadedRelief(inView(dem, grid), { seaLevel });
+  const heights = inView(dem, grid), look = reliefLook(heights, { seaLevel: sea.level });
+  const relief = painterWithSea(dem, grid, sea, look)(heights);
   const { width } = grid, height = grid.height + (metresPerPixel ? FOOT : 0);
   const svg = svgDocument(width, height, [
     `<image width="${width}" height="${grid.height}" href="${embed(relief)}"/>`,

@@ -130,3 +130,18 @@ Deno.test("wave heights that make no sense are refused, and an idle run says why
   await run({ ...METRES, seaLevel: 70 }, { onWarning: (text) => warnings.push(text) });
   assert.match(warnings.join(), /Nothing changed.*70 m.*60 m/);
 });
+
+Deno.test("planing a valley far from the sea brings a warning that names reach", async () => {
+  const warningsOf = async (args) => {
+    const warnings = [];
+    await coastalErosion(args, { onWarning: (text) => warnings.push(text) });
+    return warnings.join();
+  };
+  const grid = utmGrid(400, 200), slope = (col) => 4 * (col - 20);
+  const inValley = (row) => Math.abs(row - 100) < 20;
+  const dem = rasterOf(grid, (col, row) => inValley(row) ? Math.min(40, slope(col)) : slope(col));
+  assert.match(await warningsOf({ dem }), /over 2000 m from the open sea.*set reach/);
+  assert.equal(await warningsOf({ dem, reach: 1000 }), "");
+  assert.equal(await warningsOf({ dem, mask: rasterOf(grid, (col) => +(col < 60)) }), "");
+  assert.equal(await warningsOf({ dem: rasterOf(grid, slope) }), "");
+});

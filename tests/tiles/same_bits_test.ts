@@ -96,7 +96,9 @@ function sameInTiles(
         const paths = Object.fromEntries(
           outputs.map((it) => [it, join(folder, `${name}-${it}.tif`)]),
         );
-        const context = createContext({ ...QUIET, threads: 1 });
+        const ofSea = [],
+          onWarning = (text) => /If that is sea|set reach/.test(text) && ofSea.push(text);
+        const context = createContext({ onWarning, threads: 1 });
         const { report } = await runCatalogJob(
           { algorithm, parameters, outputs: paths, tileSize },
           context,
@@ -110,7 +112,7 @@ function sameInTiles(
         const styles = bands > 1
           ? []
           : Object.values(paths).map((path) => Deno.readTextFileSync(path.replace(/tif$/, "qml")));
-        return { report, rasters, styles };
+        return { report, rasters, styles, ofSea };
       };
       const whole = await run("whole"),
         tiled = await run("tiled", Math.ceil(Math.max(scene.width, scene.height) / scene.cut));
@@ -119,6 +121,7 @@ function sameInTiles(
         assertSameValues(found, values, outputs[at]);
         assert.deepEqual(tiledFacts, facts);
       });
+      assert.deepEqual(tiled.ofSea, whole.ofSea);
       assert.deepEqual(tiled.styles, whole.styles);
       assert.deepEqual(Object.keys(tiled.report).sort(), Object.keys(whole.report).sort());
       const scale = whole.report.erodedVolume ?? 0;

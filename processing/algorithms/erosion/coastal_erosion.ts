@@ -113,7 +113,7 @@ export const coastalErosion: Algorithm<Declaration> = defineAlgorithm(
   async ({ dem, ...settings }, context) => {
     const { heights, ledger, waves, noiseScale } = await erodeCoast(dem, settings, context);
     return {
-      outputs: erosionOutputs(dem, heights, waves.chosen.seaLevel),
+      outputs: erosionOutputs(dem, heights, { level: waves.chosen.seaLevel }),
       report: { ...ledger, ...waves.chosen, noiseScale },
     };
   },

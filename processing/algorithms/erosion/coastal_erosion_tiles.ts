@@ -4,6 +4,7 @@ import {
   cutShore,
   suitableNoiseScale,
 } from "../../../src/erosion/coastal/coastal.ts";
+import { type CutSample, sampleCut, warnOfInlandCut } from "../../../src/erosion/coastal/inland.ts";
 import { volumeChange } from "../../../src/erosion/ledger.ts";
 import { placeWaves, type Waves } from "../../../src/erosion/coastal/waves.ts";
 import { distanceTo } from "../../../src/raster/distance.ts";
@@ -14,6 +15,11 @@ import type { MethodFor, Task } from "../../declaration/tiles/method.ts";
 import { deliver, type Delivery, FINISH, sumsOf } from "../../declaration/tiles/delivery.ts";
 import { exactHeights, narrowed, overlayIn, surveyOf } from "../../declaration/tiles/reading.ts";
 import { seaIn, seaStages } from "../sea_stages.ts";
+
+interface Cut {
+  readonly lowered: number;
+  readonly samples: CutSample[];
+}
 
 export const method: MethodFor<Resolved<typeof coastalErosion.spec>> = (
   args,
@@ -29,7 +35,7 @@ export const method: MethodFor<Resolved<typeof coastalErosion.spec>> = (
   };
   const wavesOf = (task: Task): Waves => surveyOf<Waves>(task).chosen;
 
-  async function cut(task: Task): Promise<Delivery<number>> {
+  async function cut(task: Task): Promise<Delivery<Cut>> {
     const { window, tiling } = task, around = tiling.widened(window, halo);
     const exact = await exactHeights(task), values = narrowed(exact);
     const distances = reach === undefined ? undefined : cropped(
@@ -41,7 +47,8 @@ export const method: MethodFor<Resolved<typeof coastalErosion.spec>> = (
     const heights = cutShore(grid, window, shore, wavesOf(task), settings);
     const { lowered } = volumeChange(values, heights, metricsOf(metrics, window), metresPerUnit);
     const change = (): Float32Array => heights.map((height, cell) => height - values[cell]);
-    return deliver(task, { output: () => heights, change }, lowered, exact);
+    const samples = reach === undefined ? sampleCut(grid, window, values, heights) : [];
+    return deliver(task, { output: () => heights, change }, { lowered, samples }, exact);
   }
 
   return {
@@ -55,9 +62,13 @@ export const method: MethodFor<Resolved<typeof coastalErosion.spec>> = (
       { name: FINISH, label: "Eroding", halo, run: cut },
     ],
     report(task) {
-      const lowered = sumsOf<number>(task).reduce((a, b) => a + b), waves = wavesOf(task);
+      const cuts = sumsOf<Cut>(task), waves = wavesOf(task);
+      const lowered = cuts.reduce((sum, cut) => sum + cut.lowered, 0);
       const given = { ...args, mask: inputs.overlays.get("mask") };
       if (lowered === 0) task.context.warn(coastUnchanged(waves, given, metresPerUnit));
+      if (reach === undefined) {
+        warnOfInlandCut(grid, cuts.flatMap(({ samples }) => samples), waves.water, task.context);
+      }
       return { ...coastalLedger(lowered), ...waves.chosen, noiseScale: settings.noiseScale };
     },
   };

@@ -1,5 +1,7 @@
 // What every erosion operator declares and returns.
-import { type Surface, withHeights } from "../../../src/raster/raster.ts";
+import { domainOf } from "../../../src/flow/domain.ts";
+import { type RunSea, seaOfDomain } from "../../../src/render/run_relief.ts";
+import { metresPerHeightUnit, type Surface, withHeights } from "../../../src/raster/raster.ts";
 import type { Picture } from "../../../src/raster/picture.ts";
 
 /** @internal */
@@ -60,11 +62,11 @@ interface ErosionOutputs {
   preview: () => Promise<Picture>;
 }
 
-/** `seaLevel`, in metres, only colours the preview. */
+/** `sea` colours the preview: the `sea-level` that went to `domainOf`, or the sea itself. */
 export function erosionOutputs(
   dem: Surface,
   eroded: Float32Array,
-  seaLevel?: number,
+  sea: number | undefined | RunSea,
 ): ErosionOutputs {
   const after = withHeights(dem, eroded);
   return {
@@ -77,7 +79,10 @@ export function erosionOutputs(
     preview: async () => {
       const { erosionPreview } = await import("../../../src/render/erosion_preview.ts");
       const { pngDataUri } = await import("../../../src/io/picture_file.ts");
-      return erosionPreview(dem, after, pngDataUri, seaLevel);
+      const painted = typeof sea === "object"
+        ? sea
+        : seaOfDomain(domainOf(dem, sea, { warn() {} }), metresPerHeightUnit(dem));
+      return erosionPreview(dem, after, pngDataUri, painted);
     },
   };
 }

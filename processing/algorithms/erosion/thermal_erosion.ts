@@ -1,4 +1,5 @@
 import { erodeThermally } from "../../../src/erosion/hillslope/thermal.ts";
+import { NO_SEA } from "../../../src/render/run_relief.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM } from "../common.ts";
 import { EROSION_OUTPUTS, erosionOutputs, LEDGER, MASK } from "./common.ts";
@@ -81,7 +82,7 @@ export const thermalErosion: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async ({ dem, ...settings }, context) => {
     const { heights, ledger, talusAngle } = await erodeThermally(dem, settings, context);
-    return { outputs: erosionOutputs(dem, heights), report: { ...ledger, talusAngle } };
+    return { outputs: erosionOutputs(dem, heights, NO_SEA), report: { ...ledger, talusAngle } };
   },
   () => import("./thermal_erosion_tiles.ts"),
 );

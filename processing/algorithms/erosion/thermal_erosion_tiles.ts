@@ -1,7 +1,11 @@
 // Thermal erosion in rounds: each runs as many iterations as its halo is good for.
 import { volumeChange } from "../../../src/erosion/ledger.ts";
 import { forSlopes, SlopeHistogram, surveySpacing } from "../../../src/raster/slope_survey.ts";
-import { suitableTalusAngle, thermalLedger } from "../../../src/erosion/hillslope/thermal.ts";
+import {
+  suitableTalusAngle,
+  thermalLedger,
+  warnOfCrumblingSea,
+} from "../../../src/erosion/hillslope/thermal.ts";
 import {
   heightQuantum,
   runThermal,
@@ -114,6 +118,9 @@ export const method: MethodFor<Resolved<typeof thermalErosion.spec>> = (
         (_, index) => round(index, roundsOf(tiling), tiling),
       ),
     report(task) {
+      if (iterations > 0 && !inputs.overlays.has("mask")) {
+        warnOfCrumblingSea(surveyOf(task).soundings, task.context);
+      }
       const sums = summed(sumsOf<Change>(task)), talusAngle = talusOf(task);
       if (sums.lowered === 0 && iterations > 0) {
         task.context.warn(

@@ -5,7 +5,7 @@ import { type Crs, planetCrs, WGS84 } from "../../../src/raster/crs.ts";
 import { type Bounds, describeSize } from "../../../src/raster/grid.ts";
 import { latitudeOf, metresPerUnitAt } from "../../../src/raster/metrics.ts";
 import { metresPerHeightUnit } from "../../../src/raster/raster.ts";
-import { reliefLook } from "../../../src/render/relief_look.ts";
+import { guessSeaLevel } from "../../../src/flow/sea/guess.ts";
 import { newGrid } from "../../../src/terrain/new_grid.ts";
 import {
   cellSizeAt,
@@ -99,7 +99,7 @@ export const refineTerrain: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async ({ dem, extent, roughness, seed, ...args }, context) => {
     const own = dem.grid.crs, unit = metresPerHeightUnit(dem);
-    const seaLevel = args.seaLevel ?? (reliefLook(dem).seaLevel === 0 ? 0 : undefined);
+    const seaLevel = args.seaLevel ?? guessSeaLevel(dem);
     const part = extent ? await boundsIn(extent, own) : suitableBounds(dem, (seaLevel ?? 0) / unit);
     const crs = args.crs ?? await localCrs(own, part);
     const bounds = await boundsIn({ bounds: extent?.bounds ?? part, crs: extent?.crs ?? own }, crs);

@@ -1,12 +1,12 @@
 import { reliefPainter } from "../../../src/render/relief.ts";
 import {
-  latticeStep,
   lookOfSamples,
   type ReliefLook,
   type ReliefSample,
   sampleRelief,
 } from "../../../src/render/relief_look.ts";
 import { RELIEF_HALO } from "../../../src/render/shading.ts";
+import { latticeStep } from "../../../src/raster/sampling.ts";
 import { cropped, onLattice, padded } from "../../../src/raster/tiling.ts";
 import type { shadedRelief } from "./shaded_relief.ts";
 import type { Resolved } from "../../declaration/values.ts";

@@ -8,6 +8,7 @@ import { riverNetwork } from "../../../src/hydrology/rivers/river_network.ts";
 import { drain } from "../../../src/flow/router.ts";
 import { domainOf } from "../../../src/flow/domain.ts";
 import { riverStyle } from "../../../src/render/water_styles.ts";
+import { seaOfDomain } from "../../../src/render/run_relief.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
 import { lakeLayer, LAKES, MIN_LAKE_AREA, MIN_LAKE_DEPTH } from "./common.ts";
@@ -132,8 +133,8 @@ export const rivers: Algorithm<Declaration> = defineAlgorithm(
         map: async () => {
           const { waterMap } = await import("../../../src/render/water_map.ts");
           const { pngDataUri } = await import("../../../src/io/picture_file.ts");
-          const shore = (terrain.seaHeight ?? -Infinity) * metresPerUnit;
-          return waterMap(dem, shore, { rivers: output, lakes: await lakesOnce() }, pngDataUri);
+          const sea = seaOfDomain(terrain, metresPerUnit);
+          return waterMap(dem, sea, { rivers: output, lakes: await lakesOnce() }, pngDataUri);
         },
       },
       report: { reaches: features.length, length, minArea, minLakeArea },

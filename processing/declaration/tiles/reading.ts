@@ -1,11 +1,13 @@
 // What a task may read: the survey of the whole grid, and windows of the job's files.
 import type { Window } from "../../../src/raster/grid.ts";
+import type { Soundings } from "../../../src/flow/sea/guess.ts";
 import { withoutGaps } from "../resolve.ts";
 import type { Range, Task } from "./method.ts";
 
 export interface Survey<Chosen = unknown> {
   readonly range: Range;
   readonly holes: boolean;
+  readonly soundings: Soundings;
   /** Some height has more digits than float32. */
   readonly wide: boolean;
   /** For each field and mask, what its gaps take, and its least value. */

@@ -1,5 +1,6 @@
 // The first two stages of every job with a DEM: what must be known of the whole grid.
 import { scanCells } from "../../../src/compute/cells.ts";
+import { sound } from "../../../src/flow/sea/guess.ts";
 import { CellCensus } from "../../../src/io/raster/suspects.ts";
 import { cropped } from "../../../src/raster/tiling.ts";
 import { kebabCase } from "../../declaration/names.ts";
@@ -23,7 +24,7 @@ import {
   type Task,
 } from "../../declaration/tiles/method.ts";
 
-interface TileSurvey extends Pick<Survey, "range" | "holes" | "wide"> {
+interface TileSurvey extends Pick<Survey, "range" | "holes" | "soundings" | "wide"> {
   readonly census: number[];
   readonly overlays: Record<string, { range: Range; total: { sum: number; count: number } }>;
   readonly samples: unknown[];
@@ -51,7 +52,16 @@ async function surveyTile(task: Task, method: Method): Promise<TileSurvey> {
     overlays[name] = { range: scanCells(values), total: totalOf(values) };
   }
   const samples = method.sample?.(task, heights, around) ?? [];
-  return { range, holes, wide: exact !== heights, census: census.tally, overlays, samples };
+  const soundings = sound(task.grid, own, window);
+  return {
+    range,
+    holes,
+    soundings,
+    wide: exact !== heights,
+    census: census.tally,
+    overlays,
+    samples,
+  };
 }
 
 function settle(task: Task, method: Method): Survey {
@@ -73,6 +83,7 @@ function settle(task: Task, method: Method): Survey {
   return {
     range,
     holes: tiles.some(({ holes }) => holes),
+    soundings: summed(tiles.map(({ soundings }) => soundings)),
     wide: tiles.some(({ wide }) => wide),
     overlays: Object.fromEntries(overlays),
     chosen: method.choose?.(task, range, tiles.flatMap(({ samples }) => samples)),

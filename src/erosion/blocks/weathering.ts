@@ -12,6 +12,7 @@ import {
 import { describeCell } from "../../flow/lattice.ts";
 import { withRouter } from "../../flow/router.ts";
 import { type DemDomain, domainOf } from "../../flow/domain.ts";
+import { warnOfSeaFloor } from "../../flow/sea/guess.ts";
 import { hash, streamKey } from "../../core/numeric/random.ts";
 import { whyUnchanged } from "../fields.ts";
 import { meanBump, meanSlope } from "../../raster/gradients.ts";
@@ -69,6 +70,7 @@ export async function weatherBlocks(
   context: Context,
 ): Promise<Weathered> {
   const { steps, materials, rain, vegetation, activity, mask, seed } = settings;
+  warnOfSeaFloor(dem, settings.seaLevel, context);
   const original = domainOf(dem, settings.seaLevel, context), { metrics } = original;
   const unit = metresPerHeightUnit(dem), size = meanCellSize(metrics);
   const slope = unit * (meanSlope(dem.values, metrics, original.outlets) ||

@@ -1,7 +1,7 @@
 // Coastal erosion by the statistics of waves: the more of them reach a height, the less of it is left.
 import type { Context } from "../../core/context.ts";
 import { distanceTo } from "../../raster/distance.ts";
-import type { Grid, Window } from "../../raster/grid.ts";
+import { type Grid, wholeOf, type Window } from "../../raster/grid.ts";
 import { type CellMetrics, cellMetrics, meanCellSize } from "../../raster/metrics.ts";
 import { placeOn } from "../../raster/place.ts";
 import { metresPerHeightUnit, type Surface, valueRange } from "../../raster/raster.ts";
@@ -9,6 +9,7 @@ import { connectedSea } from "../../flow/sea/connected.ts";
 import { streamKey } from "../../core/numeric/random.ts";
 import { solidNoise } from "../../core/numeric/solid_noise.ts";
 import { type Ledger, volumeChange } from "../ledger.ts";
+import { sampleCut, warnOfInlandCut } from "./inland.ts";
 import { placeWaves, type Waves, type WaveSettings } from "./waves.ts";
 
 export interface CoastalSettings {
@@ -63,6 +64,9 @@ export async function erodeCoast(
   }
   const { lowered } = volumeChange(values, heights, metrics, metresPerUnit);
   if (lowered === 0) context.warn(coastUnchanged(waves, given, metresPerUnit));
+  if (given.reach === undefined) {
+    warnOfInlandCut(grid, sampleCut(grid, wholeOf(grid), values, heights), waves.water, context);
+  }
   return { heights, ledger: coastalLedger(lowered), waves, noiseScale: settings.noiseScale };
 }
 

@@ -5,6 +5,7 @@ import { meanCellSize } from "../../raster/metrics.ts";
 import { type Field, fieldAt, metresPerHeightUnit, type Surface } from "../../raster/raster.ts";
 import { withRouter } from "../../flow/router.ts";
 import { type DemDomain, domainOf } from "../../flow/domain.ts";
+import { warnOfSeaFloor } from "../../flow/sea/guess.ts";
 import { hash, streamKey } from "../../core/numeric/random.ts";
 import { SEA, type Shower, SHOWER_WORK, tilingOf } from "./shower.ts";
 import { scaled, USUAL_PRECIPITATION, whyUnchanged } from "../fields.ts";
@@ -44,6 +45,7 @@ export async function erodeByDroplets(
 ): Promise<{ heights: Float32Array; ledger: Ledger; flow?: Float32Array }> {
   const heights = sharedArray(Float32Array, dem.values.length);
   heights.set(dem.values);
+  warnOfSeaFloor(dem, settings.seaLevel, context);
   const terrain = { ...domainOf(dem, settings.seaLevel, context), heights };
   const shower = showerOn(terrain, settings, wantsFlow), { pooled, flow, rules } = shower;
   const { droplets, capacity, erosionRate, precipitation, mask } = settings;

@@ -3,6 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { fieldAt, metresPerHeightUnit, type Surface } from "../../raster/raster.ts";
 import { withRouter } from "../../flow/router.ts";
 import { domainOf } from "../../flow/domain.ts";
+import { warnOfSeaFloor } from "../../flow/sea/guess.ts";
 import { whyUnchanged } from "../fields.ts";
 import { Landscape } from "./landscape.ts";
 import { type Ledger, netLedger } from "../ledger.ts";
@@ -24,6 +25,7 @@ export async function erodeByRivers(
 ): Promise<RiverResult> {
   const heights = sharedArray(Float32Array, dem.values.length);
   heights.set(dem.values);
+  warnOfSeaFloor(dem, settings.seaLevel, context);
   const terrain = { ...domainOf(dem, settings.seaLevel, context), heights };
   const metresPerUnit = metresPerHeightUnit(dem);
   const { forces, chosen } = planRivers(terrain, metresPerUnit, settings), { steps } = chosen;

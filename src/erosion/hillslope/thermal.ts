@@ -1,5 +1,6 @@
 import { scanCells } from "../../compute/cells.ts";
 import type { Context } from "../../core/context.ts";
+import { sound, type Soundings, warnOfSoundings } from "../../flow/sea/guess.ts";
 import { cellMetrics } from "../../raster/metrics.ts";
 import { type Field, metresPerHeightUnit, type Surface, valueRange } from "../../raster/raster.ts";
 import { type Ledger, volumeChange } from "../ledger.ts";
@@ -33,6 +34,7 @@ export async function erodeThermally(
     const ledger = thermalLedger({ lowered: 0, raised: 0 }, settings.deposit);
     return { heights: values.slice(), ledger, talusAngle: least };
   }
+  if (!settings.mask) warnOfCrumblingSea(sound(dem.grid, values), context);
   const resolved = { ...settings, talusAngle };
   const { heights, activeIterations } = await runThermal(terrain, resolved, context);
   if (activeIterations === 0) {
@@ -43,6 +45,10 @@ export async function erodeThermally(
     ledger: thermalLedger(volumeChange(values, heights, metrics, metresPerUnit), settings.deposit),
     talusAngle: least,
   };
+}
+
+export function warnOfCrumblingSea(soundings: Soundings, context: Context): void {
+  warnOfSoundings(soundings, "a mask can protect it", context);
 }
 
 export function suitableTalusAngle(slopes: SlopeHistogram): number {
