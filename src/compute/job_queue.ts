@@ -11,7 +11,7 @@ export interface Job {
 }
 
 const UNCLAIMED = 0, UNFINISHED = 1, PARTS = 2, WORK = 3, TASK = 4, ARG_COUNT = 5, WORKERS = 6;
-const FAILURE_BYTES = 7, BELL = 8, MESSAGES = 9, HELPED = 10;
+const FAILURE_BYTES = 7, BELL = 8, MESSAGES = 9, HELPED = 10, CLOSED = 11;
 const ARGS_AT = 64, MAX_ARGS = 16;
 const FAILURE_AT = ARGS_AT + 8 * MAX_ARGS, MAX_FAILURE_BYTES = 2048;
 // Looking again is cheaper than sleeping when the next job is microseconds away.
@@ -52,15 +52,22 @@ export class JobQueue {
     this.#ring();
   }
 
+  /** Makes `serve` return. Deno cannot terminate a worker while it waits for a job. */
+  close(): void {
+    Atomics.store(this.#words, CLOSED, 1);
+    this.#ring();
+  }
+
   /** A worker's life. `read` returns once it has read so many messages. */
   async serve(
     worker: number,
     read: (messages: number) => Promise<void>,
     works: ReadonlyMap<number, Tasks[string][]>,
-  ): Promise<never> {
+  ): Promise<void> {
     const words = this.#words;
     for (let messages = -1;;) {
       const bell = Atomics.load(words, BELL);
+      if (Atomics.load(words, CLOSED)) return;
       if (messages !== (messages = Atomics.load(words, MESSAGES))) await read(messages);
       for (let part; worker < Atomics.load(words, WORKERS) && (part = this.#claim()) >= 0;) {
         // The job is read only after the claim: it cannot change until this part is finished.

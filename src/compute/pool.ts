@@ -110,6 +110,7 @@ function forget(work: number, bytes: number): void {
 }
 
 function dismiss(): void {
+  queue.close();
   for (const worker of workers) worker.terminate();
   // A new queue, since a worker may take a moment to stop.
   queue = new JobQueue(), workers = [], messages = staleBytes = 0;

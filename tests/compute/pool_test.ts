@@ -2,6 +2,7 @@ import { ResourceError } from "../../mod.ts";
 import { createArena, sharedArray } from "../../src/compute/memory.ts";
 import { partsDoneByWorkers, withPool } from "../../src/compute/pool.ts";
 import { assert, assertFails } from "../support/assert.ts";
+import { run } from "../support/process.ts";
 import { COUNTING } from "./counting_work.ts";
 
 Deno.test("every part of every job runs exactly once while workers join", async () => {
@@ -16,8 +17,8 @@ Deno.test("every part of every job runs exactly once while workers join", async 
 });
 
 Deno.test("a task's error reaches the caller", async () => {
-  const run = () => withPool({ threads: 2 }, COUNTING, {}, (pool) => pool.run("fail", 8));
-  await assertFails(run, Error, /part three failed/);
+  const fail = () => withPool({ threads: 2 }, COUNTING, {}, (pool) => pool.run("fail", 8));
+  await assertFails(fail, Error, /part three failed/);
 });
 
 Deno.test("an arena past 4 GiB is refused before it is allocated", async () => {
@@ -58,4 +59,12 @@ Deno.test("one worker serves nested works and later ones, each with its own data
   } finally {
     globalThis.Worker = Real;
   }
+});
+
+Deno.test("a script that used workers ends by itself", async () => {
+  const script = import.meta.resolve("./ending_script.ts"), abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), 30_000);
+  const { code } = await run(Deno.execPath(), ["run", "-A", script], { signal: abort.signal });
+  clearTimeout(timer);
+  assert.equal(code, 0);
 });
