@@ -63,8 +63,9 @@ export function textReporter(quiet: boolean): Reporter {
     result({ outputs, report, seconds }, figures = {}): void {
       clearBar();
       if (quiet) return;
-      const lines = Object.entries(figures).map(([name, { label, unit = "" }]) =>
-        `${label}: ${showFigure(report[name])}${/^[°%]?$/.test(unit) ? "" : " "}${unit}`
+      const lines = Object.entries(figures).filter(([name]) => showFigure(report[name]) !== "").map(
+        ([name, { label, unit = "" }]) =>
+          `${label}: ${showFigure(report[name])}${/^[°%]?$/.test(unit) ? "" : " "}${unit}`,
       );
       const paths = [...new Set(Object.values(outputs))];
       const total = seconds.read + seconds.compute + seconds.write;

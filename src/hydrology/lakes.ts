@@ -11,7 +11,7 @@ export type Lake = Record<"id" | "level" | "max_depth" | "area" | "volume", numb
 
 /** The lakes, the largest first. */
 export interface Lakes extends Regions<Lake> {
-  /** For each, the cell of its shore over which all its water leaves. */
+  /** For each, the cell of its shore over which all its water leaves; −1 if none does. */
   readonly outlets: readonly number[];
 }
 

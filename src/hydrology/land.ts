@@ -44,9 +44,9 @@ export function usualRiverArea({ cells, area }: Land): number {
   return rounded(area / cells * Math.max(2, cells ** 0.75 / 70));
 }
 
-/** A lake that belongs on the same map as those rivers. */
-export function usualLakeArea(land: Land): number {
-  return rounded(usualRiverArea(land) / 3);
+/** A lake that belongs on the same map as those rivers. Evaporation leaves smaller ones. */
+export function usualLakeArea(land: Land, evaporates = false): number {
+  return rounded(usualRiverArea(land) / (evaporates ? 20 : 3));
 }
 
 function rounded(area: number): number {

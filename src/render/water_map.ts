@@ -11,7 +11,7 @@ import { painterWithSea, type RunSea } from "./run_relief.ts";
 import { type Embed, scaleBar } from "./sheet.ts";
 import { svgDocument } from "./svg.ts";
 import { inView, northUpView } from "./view.ts";
-import { LAKE_COLOR, RIVER_COLOR, widthRange } from "./water_styles.ts";
+import { LAKE_COLOR, RIVER_COLOR, SALT_LAKE_COLOR, widthRange } from "./water_styles.ts";
 
 const SMALLEST_SIDE = 1000, LARGEST_SIDE = 1600, LONGEST = 2400, FOOT = 30;
 /** Pixels: at the tip of a source, for the least river, and at most for the greatest. */
@@ -31,6 +31,7 @@ export function waterMap(dem: Surface, sea: RunSea, waters: Waters, embed: Embed
   const heights = inView(dem, grid), look = reliefLook(heights, { seaLevel: sea.level });
   const relief = painterWithSea(dem, grid, sea, look)(heights);
   const { width } = grid, height = grid.height + (metresPerPixel ? FOOT : 0);
+  const salt = shores(waters.lakes.features.filter(({ properties }) => properties.salt), grid);
   const svg = svgDocument(width, height, [
     `<image width="${width}" height="${grid.height}" href="${embed(relief)}"/>`,
     `<defs><path id="lakes" fill-rule="evenodd" d="${
@@ -41,6 +42,7 @@ export function waterMap(dem: Surface, sea: RunSea, waters: Waters, embed: Embed
     // A second, thin coat leaves each river's course faintly visible under the water.
     `<use href="#lakes" fill="${LAKE_COLOR}" fill-opacity="0.55" stroke="${RIVER_COLOR}" ` +
     'stroke-width="0.6" stroke-linejoin="round"/>',
+    ...salt ? [`<path fill-rule="evenodd" d="${salt}" fill="${SALT_LAKE_COLOR}"/>`] : [],
     ...metresPerPixel ? scaleBar(metresPerPixel, 12, grid.height + 8, width / 5) : [],
   ]);
   return { kind: "drawing", width, height, svg };

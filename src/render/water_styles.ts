@@ -21,6 +21,18 @@ export const DIRECTION_STYLE: RasterStyle = {
 export const RIVER_COLOR = "#2f74b5", LAKE_COLOR = "#9ccae3";
 
 export const LAKE_STYLE: LayerStyle = { color: LAKE_COLOR, outline: RIVER_COLOR, size: 0.15 };
+export const SALT_LAKE_COLOR = "#c5e8df";
+export const FRESH_AND_SALT_STYLE: LayerStyle = {
+  ...LAKE_STYLE,
+  categories: {
+    field: "salt",
+    entries: [{ value: 0, color: LAKE_COLOR, label: "Fresh" }, {
+      value: 1,
+      color: SALT_LAKE_COLOR,
+      label: "Salt",
+    }],
+  },
+};
 export const OUTLET_STYLE: LayerStyle = { color: RIVER_COLOR, outline: "#ffffff", size: 2 };
 
 /** The least and greatest `width` of some reaches. */

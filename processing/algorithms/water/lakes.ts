@@ -1,6 +1,7 @@
 import { feature, type Layer } from "../../../src/vector/layer.ts";
 import { cellCentre, type Grid } from "../../../src/raster/grid.ts";
 import { metresPerHeightUnit } from "../../../src/raster/raster.ts";
+import { balancedLakes } from "../../../src/hydrology/balance/lakes.ts";
 import { findLakes, type Lakes } from "../../../src/hydrology/lakes.ts";
 import { describeArea, surveyLand, usualLakeArea } from "../../../src/hydrology/land.ts";
 import { drain } from "../../../src/flow/router.ts";
@@ -8,14 +9,23 @@ import { domainOf } from "../../../src/flow/domain.ts";
 import { OUTLET_STYLE } from "../../../src/render/water_styles.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
-import { lakeLayer, LAKES, MIN_LAKE_AREA, MIN_LAKE_DEPTH } from "./common.ts";
+import {
+  balanceOf,
+  EVAPORATION,
+  lakeLayer,
+  LAKES,
+  MIN_LAKE_AREA,
+  MIN_LAKE_DEPTH,
+  WATER_BUDGET,
+} from "./common.ts";
 
 const spec = {
   id: "lakes",
   group: "water",
   label: "Lakes",
   help: "Outlines the lakes that form when every hollow fills until it overflows.\n\n" +
-    "Each has one level and one outlet. Nothing evaporates, so a dry basin is a lake too.",
+    "Each has one level and one outlet. With evaporation, a dry basin keeps only a salt " +
+    "lake without an outlet, or none.",
   tiling: "global",
   bytesPerCell: 24,
   parameters: {
@@ -23,6 +33,15 @@ const spec = {
     minArea: MIN_LAKE_AREA,
     minDepth: MIN_LAKE_DEPTH,
     seaLevel: SEA_LEVEL,
+    evaporation: EVAPORATION,
+    precipitation: {
+      kind: "field",
+      unit: "mm/yr",
+      min: 0,
+      default: 1000,
+      label: "Precipitation",
+      help: "The rain and snow that feed the lakes. It matters only with evaporation.",
+    },
     smooth: {
       kind: "boolean",
       default: true,
@@ -45,6 +64,7 @@ const spec = {
     area: { label: "Their area", unit: "m²" },
     volume: { label: "Their volume", unit: "m³" },
     minArea: { label: "Smallest lake", unit: "m²" },
+    water: WATER_BUDGET,
   },
 } as const;
 
@@ -54,25 +74,38 @@ type Declaration = typeof spec;
 /** Outlines the lakes that form when every hollow fills until it overflows. */
 export const lakes: Algorithm<Declaration> = defineAlgorithm(
   spec,
-  async ({ dem, minArea, minDepth, seaLevel, smooth }, context) => {
+  async ({ dem, minArea, minDepth, seaLevel, smooth, ...weather }, context) => {
     const terrain = domainOf(dem, seaLevel, context);
     const land = surveyLand(terrain, seaLevel, context);
-    minArea ??= usualLakeArea(land);
+    minArea ??= usualLakeArea(land, weather.evaporation !== undefined);
     const limits = { minArea, minDepth, metresPerUnit: metresPerHeightUnit(dem) };
     const drainage = await drain(terrain, context.part(0, 0.7));
-    const found = await findLakes(terrain, drainage, limits, context.part(0.7, 1));
+    const balance = await balanceOf(terrain, drainage, weather, context.part(0.7, 1));
+    const found = balance
+      ? balancedLakes(terrain, balance, limits, context)
+      : await findLakes(terrain, drainage, limits, context.part(0.7, 1));
     const { attributes } = found;
     if (attributes.length === 0) {
-      context.warn(`No hollow is at least ${describeArea(minArea)} large and ${minDepth} m deep.`);
+      context.warn(
+        `No ${balance ? "lake" : "hollow"} is at least ${
+          describeArea(minArea)
+        } large and ${minDepth} m deep.`,
+      );
     }
     const sum = (field: "area" | "volume"): number =>
       attributes.reduce((total, lake) => total + lake[field], 0);
     return {
       outputs: {
-        output: () => lakeLayer(found, dem.grid, smooth, context),
+        output: () => lakeLayer(found, dem.grid, { smooth, balanced: !!balance }, context),
         outlets: () => outletLayer(found, dem.grid),
       },
-      report: { lakes: attributes.length, area: sum("area"), volume: sum("volume"), minArea },
+      report: {
+        lakes: attributes.length,
+        area: sum("area"),
+        volume: sum("volume"),
+        minArea,
+        water: { ...balance?.budget },
+      },
     };
   },
 );
@@ -83,8 +116,10 @@ function outletLayer({ attributes, outlets }: Lakes, grid: Grid): Layer {
     geometryKind: "point",
     crs: grid.crs,
     fields: { id: "integer", level: "real" },
-    features: attributes.map(({ id, level }, index) =>
-      feature({ type: "Point", coordinates: cellCentre(grid, outlets[index]) }, { id, level })
+    features: attributes.flatMap(({ id, level }, index) =>
+      outlets[index] < 0
+        ? []
+        : feature({ type: "Point", coordinates: cellCentre(grid, outlets[index]) }, { id, level })
     ),
     style: OUTLET_STYLE,
   };

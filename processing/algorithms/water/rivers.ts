@@ -1,6 +1,8 @@
 import type { Layer } from "../../../src/vector/layer.ts";
 import { metresPerHeightUnit, withHeights } from "../../../src/raster/raster.ts";
 import { carveChannels } from "../../../src/hydrology/rivers/channels.ts";
+import { balancedLakes } from "../../../src/hydrology/balance/lakes.ts";
+import { balancedRivers } from "../../../src/hydrology/balance/rivers.ts";
 import { findLakes } from "../../../src/hydrology/lakes.ts";
 import { surveyLand, usualLakeArea, usualRiverArea } from "../../../src/hydrology/land.ts";
 import { REACH_FIELDS, traceReaches } from "../../../src/hydrology/rivers/reaches.ts";
@@ -11,7 +13,15 @@ import { riverStyle } from "../../../src/render/water_styles.ts";
 import { seaOfDomain } from "../../../src/render/run_relief.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
-import { lakeLayer, LAKES, MIN_LAKE_AREA, MIN_LAKE_DEPTH } from "./common.ts";
+import {
+  balanceOf,
+  EVAPORATION,
+  lakeLayer,
+  LAKES,
+  MIN_LAKE_AREA,
+  MIN_LAKE_DEPTH,
+  WATER_BUDGET,
+} from "./common.ts";
 
 const spec = {
   id: "rivers",
@@ -39,9 +49,11 @@ const spec = {
       min: 0,
       default: 1000,
       label: "Precipitation",
-      help: "The water that runs off, which sets discharge and width. Where a raster is wetter " +
+      help: "Rain and snow, which set discharge and width; without evaporation, all of it runs " +
+        "off. Where a raster is wetter " +
         "than its mean over the land, rivers start from smaller catchments; where drier, larger.",
     },
+    evaporation: EVAPORATION,
     smooth: {
       kind: "boolean",
       default: true,
@@ -92,6 +104,7 @@ const spec = {
     length: { label: "Their length", unit: "m" },
     minArea: { label: "Smallest catchment", unit: "m²" },
     minLakeArea: { label: "Smallest lake", unit: "m²" },
+    water: WATER_BUDGET,
   },
 } as const;
 
@@ -101,14 +114,25 @@ type Declaration = typeof spec;
 /** Traces a connected network of rivers from their sources to the sea. */
 export const rivers: Algorithm<Declaration> = defineAlgorithm(
   spec,
-  async ({ dem, precipitation, smooth, seaLevel, carveDepth, ...given }, context) => {
+  async ({ dem, precipitation, evaporation, smooth, seaLevel, carveDepth, ...given }, context) => {
     const { grid } = dem, metresPerUnit = metresPerHeightUnit(dem);
     const terrain = domainOf(dem, seaLevel, context);
     const land = surveyLand(terrain, seaLevel, context, precipitation);
-    const { minArea = usualRiverArea(land), minLakeArea = usualLakeArea(land) } = given;
+    const {
+      minArea = usualRiverArea(land),
+      minLakeArea = usualLakeArea(land, evaporation !== undefined),
+    } = given;
     const drainage = await drain(terrain, context.part(0, 0.4));
     const rain = { precipitation, mean: land.mean, minArea };
-    const network = await riverNetwork(terrain, drainage, rain, context.part(0.4, 0.7));
+    const balance = await balanceOf(
+      terrain,
+      drainage,
+      { precipitation, evaporation },
+      context.part(0.4, 0.55),
+    );
+    const network = balance
+      ? await balancedRivers(terrain, balance, rain, context.part(0.55, 0.7))
+      : await riverNetwork(terrain, drainage, rain, context.part(0.4, 0.7));
     const features = await traceReaches(network, terrain, { grid, smooth }, context.part(0.7, 0.8));
     const output: Layer = {
       name: "rivers",
@@ -119,10 +143,16 @@ export const rivers: Algorithm<Declaration> = defineAlgorithm(
       style: riverStyle(features),
     };
     const limits = { minArea: minLakeArea, minDepth: given.minLakeDepth, metresPerUnit };
-    let lakes: Promise<Layer> | undefined;
-    const lakesOnce = (): Promise<Layer> =>
-      lakes ??= findLakes(terrain, drainage, limits, context.part(0.8, 1))
-        .then((found) => lakeLayer(found, grid, smooth, context));
+    let lakes: Layer | undefined;
+    const lakesOnce = async (): Promise<Layer> =>
+      lakes ??= lakeLayer(
+        balance
+          ? balancedLakes(terrain, balance, limits, context)
+          : await findLakes(terrain, drainage, limits, context.part(0.8, 1)),
+        grid,
+        { smooth, balanced: !!balance },
+        context,
+      );
     const length = features.reduce((sum, { properties }) => sum + Number(properties.length), 0);
     return {
       outputs: {
@@ -137,7 +167,13 @@ export const rivers: Algorithm<Declaration> = defineAlgorithm(
           return waterMap(dem, sea, { rivers: output, lakes: await lakesOnce() }, pngDataUri);
         },
       },
-      report: { reaches: features.length, length, minArea, minLakeArea },
+      report: {
+        reaches: features.length,
+        length,
+        minArea,
+        minLakeArea,
+        water: { ...balance?.budget },
+      },
     };
   },
 );

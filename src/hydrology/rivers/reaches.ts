@@ -3,6 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { type Feature, feature, type Geometry, type Position } from "../../vector/layer.ts";
 import { cellToWorld, type Grid } from "../../raster/grid.ts";
 import type { Channels } from "./channels.ts";
+import { channelWidth } from "./discharge.ts";
 import { strahlerOrders } from "../../flow/graph.ts";
 import type { RiverNetwork } from "./river_network.ts";
 import { requireRoomForShapes } from "../shape_budget.ts";
@@ -21,8 +22,6 @@ export const REACH_FIELDS = {
 const SMOOTHING_PASSES = 6;
 /** A vertex stays inside its own cell, so a line still samples the DEM along its channel. */
 const MAX_SHIFT = 0.49;
-/** Metres of width at 1 m³/s, growing with the root of discharge (Moody and Troutman 2002). */
-const WIDTH_FACTOR = 7.2;
 
 /** The reaches, each numbered after the one that it flows into. */
 export async function traceReaches(
@@ -54,7 +53,7 @@ export async function traceReaches(
       strahler: strahler[start],
       area: areas[last],
       length: parts.reduce((sum, part) => sum + lengthOf(part, terrain), 0),
-      width: WIDTH_FACTOR * Math.sqrt(discharge),
+      width: channelWidth(discharge),
       discharge,
     }));
     if (features.length % 1024 === 0) await context.progress(features.length / starts.length);

@@ -2,11 +2,10 @@ import type { Context } from "../../core/context.ts";
 import { type Field, valueRange } from "../../raster/raster.ts";
 import { accumulateFlow } from "../../flow/accumulation.ts";
 import { type Channels, findChannels, valuesAt } from "./channels.ts";
+import { SECONDS_PER_YEAR } from "./discharge.ts";
 import { describeArea } from "../land.ts";
 import type { FlowDirections } from "../../flow/lattice.ts";
 import type { DemDomain } from "../../flow/domain.ts";
-
-const SECONDS_PER_YEAR = 365.25 * 86400;
 
 /** Channels with what each node drains, in m² and m³/s. */
 export interface RiverNetwork extends Channels {
