@@ -91,7 +91,13 @@ export async function openRaster(
       bandCount: source.bands,
       band: { description: source.description ?? "", ...source.time && { time: source.time } },
       files: [path, ...source.parts ?? []],
-      readWindow: (window, given = silent) => readWindow(path, source, window, rule, given),
+      async readWindow(window, given = silent): Promise<Values> {
+        const values = await readWindow(path, source, window, rule, given);
+        if (rule.metInfinity?.[0]) {
+          context.warn(`${path} has infinite cells. They count as nodata.`);
+        }
+        return values;
+      },
       async readInto(window, target, given = silent): Promise<void> {
         requireInside(path, source, window);
         const cells = window.width * window.height;
@@ -173,6 +179,7 @@ function ruleOf(source: BandSource, { nodata, zScale = 1 }: ReadRasterOptions): 
     offset,
     missing: source.nodata ?? 0,
     exact: !fits,
+    metInfinity: Math.abs(source.nodata ?? 0) === Infinity ? undefined : sharedArray(Uint8Array, 1),
   };
 }
 

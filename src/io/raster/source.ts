@@ -47,6 +47,8 @@ export interface ValueRule {
   readonly missing: number;
   /** Report a value that the target would round. */
   readonly exact: boolean;
+  /** A shared flag, set when an infinite number was made nodata. */
+  readonly metInfinity?: Uint8Array;
 }
 
 const FLOAT32_MAX = 3.4028234663852886e38;
@@ -71,15 +73,17 @@ export function convertRow(
   target: Values,
   to: number,
   count: number,
-  { voids, scale, offset, exact }: ValueRule,
+  { voids, scale, offset, exact, metInfinity }: ValueRule,
 ): boolean {
   const low = voids[0], high = voids[1], otherLow = voids[2], otherHigh = voids[3];
   for (const end = to + count; to < end; to++, from += step) {
     const stored = samples[from];
     const isVoid = stored - stored !== 0 || (stored <= high && stored >= low) ||
       (stored <= otherHigh && stored >= otherLow);
-    if (isVoid) target[to] = NaN;
-    else {
+    if (isVoid) {
+      target[to] = NaN;
+      if (metInfinity && Math.abs(stored) === Infinity) metInfinity[0] = 1;
+    } else {
       const value = stored * scale + offset;
       target[to] = value;
       if (exact && Math.fround(value) !== value) return false;

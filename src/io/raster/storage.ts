@@ -29,7 +29,7 @@ const INTEGER_LIMITS: Readonly<Record<string, readonly [number, number]>> = {
   int32: [-2147483648, 2147483647],
   uint32: [0, 4294967295],
 };
-export const FLOAT32_LOWEST = -3.4028234663852886e38;
+const FLOAT32_LOWEST = -3.4028234663852886e38;
 export const USUAL_NODATA = -9999;
 
 /** `nanAllowed` is false for formats that cannot declare NaN as their nodata value. */

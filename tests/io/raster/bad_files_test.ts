@@ -72,18 +72,35 @@ Deno.test("a header that claims more than memory holds is refused before any cel
     }
   }));
 
-Deno.test("an undeclared −9999 or −32768 gets a warning that names --nodata", () =>
+Deno.test("an undeclared void gets a warning that names --nodata", () =>
   inFolder(async (folder) => {
-    for (const value of [-9999, -32768]) {
+    for (const value of [-9999, -32768, -32767, -99999, 9999, 32767, 65535, 1e20, -3.4028235e38]) {
       const path = join(folder, `${value}.tif`);
       await writeRaster(path, rasterOf(utmGrid(4, 4), (col) => col ? 10 : value));
-      assert.match(await warningsOf(path), new RegExp(`4 cells.*--nodata ${value}`));
+      assert.match(
+        await warningsOf(path),
+        new RegExp(`4 cells.*--nodata ${value}`.replace("+", "")),
+      );
       assert.equal(await warningsOf(path, { nodata: value }), "");
       assert.ok(Number.isNaN((await readRaster(path, { nodata: value })).values[0]));
     }
+    const endless = join(folder, "endless.tif");
+    await writeRaster(endless, rasterOf(utmGrid(4, 4), (col) => col ? 10 : -Infinity));
+    assert.match(await warningsOf(endless), /infinite cells. They count as nodata/);
     const trench = join(folder, "trench.tif");
     await writeRaster(trench, rasterOf(utmGrid(40, 1), (col) => -9980 - col));
     assert.equal(await warningsOf(trench), "");
+    const told = async (name, heightAt) => {
+      const path = join(folder, `${name}.tif`);
+      await writeRaster(path, rasterOf(utmGrid(5000, 2), heightAt));
+      return [...(await warningsOf(path)).matchAll(/--nodata (-?\d+)/g)].map((it) => +it[1]).sort();
+    };
+    assert.deepEqual(await told("feet", (col) => col ? 10000 + col : 15400), []);
+    assert.deepEqual(await told("plateau", () => 12000), []);
+    assert.deepEqual(await told("areas", (col) => 900 * col ** 2), []);
+    assert.deepEqual(await told("earth", (col) => col ? 4 * col - 11000 : 32767), [32767]);
+    const two = await told("two", (col) => [-9999, 65535][col] ?? 10000 + col);
+    assert.deepEqual(two, [-9999, 65535]);
   }));
 
 Deno.test("a TIFF with no CRS runs, with a warning", () =>
