@@ -43,6 +43,7 @@ export async function toLayer(
   const { name, fields } = source;
   const layer = { name, geometryKind, crs: crs ?? await crsOf(path, source), fields, features };
   requireOnPlanet(path, layer);
+  if (!layer.crs && features.length) warnOfNoCrs(path, layer, context);
   return layer;
 }
 
@@ -82,4 +83,14 @@ function requireOnPlanet(path: string, { crs, features }: Layer): void {
         `Are x and y swapped, or in metres? ${ASSIGN_CRS}`,
     );
   }
+}
+
+function warnOfNoCrs(path: string, { features }: Layer, context: Context): void {
+  const likeDegrees = features.every(({ geometry }) =>
+    boundsOf(pathsOf(geometry)).every((end, at) => Math.abs(end) <= (at % 2 ? 90 : 360))
+  );
+  context.warn(
+    `${path} has no CRS, so its coordinates count as the DEM's, or else as metres.` +
+      (likeDegrees ? " They look like degrees: if they are, assign it EPSG:4326." : ""),
+  );
 }
