@@ -1,8 +1,9 @@
 import { type Context, createContext, type RunOptions } from "../../src/core/context.ts";
 import { finishOutput, provenanceOf } from "./finish.ts";
+import { withoutRepeats, withRepeats } from "./meridian.ts";
 import { requireKnown } from "./names.ts";
 import { checkArguments, isRaster } from "./parameters.ts";
-import { resolveArguments } from "./resolve.ts";
+import { mainRaster, resolveArguments } from "./resolve.ts";
 import type { Spec } from "./spec.ts";
 import type { InTiles } from "./tiles/method.ts";
 import type {
@@ -66,15 +67,15 @@ export function defineAlgorithm<const S extends Spec>(
 
   const execute: Runnable["execute"] = async (args, wanted, context) => {
     for (const name of wanted) requireKnown(name, names, `output of ${spec.id}`);
-    const checked = checkArguments(spec, args);
+    const given = checkArguments(spec, args), checked = withoutRepeats(spec, given);
     await context.progress(0, spec.label);
     const resolved = await resolveArguments(spec, checked, context);
     const outcome = await implementation(resolved as Resolved<S>, {
       ...context.part(0, 0.95, spec.label),
       wants: (name) => wanted.includes(name as string),
       precise(name): Float64Array | undefined {
-        const given = checked[name as string];
-        return isRaster(given) && given.values instanceof Float64Array ? given.values : undefined;
+        const value = checked[name as string];
+        return isRaster(value) && value.values instanceof Float64Array ? value.values : undefined;
       },
     });
     const provenance = provenanceOf(spec, checked, outcome.report);
@@ -82,7 +83,8 @@ export function defineAlgorithm<const S extends Spec>(
     for (const name of names.filter((name) => wanted.includes(name))) {
       await context.progress(0.95);
       const value = await outcome.outputs[name]() as OutputValue;
-      outputs[name] = finishOutput(spec.outputs[name], value, checked, provenance);
+      const finished = finishOutput(spec.outputs[name], value, checked, provenance);
+      outputs[name] = withRepeats(finished, mainRaster(given)?.grid);
     }
     await context.progress(1);
     return { outputs, report: outcome.report };

@@ -2,18 +2,22 @@
 import { scanCells } from "../../src/compute/cells.ts";
 import type { Context } from "../../src/core/context.ts";
 import { DataError } from "../../src/core/errors.ts";
+import { float32Text } from "../../src/core/numeric/float32.ts";
 import type { Table } from "../../src/table/table.ts";
 import type { Layer } from "../../src/vector/layer.ts";
 import { type Crs, sameCrs } from "../../src/raster/crs.ts";
-import { describeSize, type Grid, sameGrid, wholeOf, type Window } from "../../src/raster/grid.ts";
-import { type Raster, type Surface, valueRange } from "../../src/raster/raster.ts";
+import { describeSize, type Grid, sameGrid } from "../../src/raster/grid.ts";
+import type { Raster, Surface } from "../../src/raster/raster.ts";
 import { resample, type Resampling } from "../../src/raster/resample.ts";
+import { closedField } from "./fields.ts";
 import { kebabCase } from "./names.ts";
-import { describeLimits, isLayer, isRaster, withinLimits } from "./parameters.ts";
-import type { Measured, ParameterSpec, Spec } from "./spec.ts";
+import { isLayer, isRaster } from "./parameters.ts";
+import type { ParameterSpec, Spec } from "./spec.ts";
 import type { Extent, FileContents } from "./values.ts";
 
-const MASK_LIMITS: Measured = { unit: "", min: 0, max: 1 };
+// Beyond these, float32 overflows in a kernel. The first is past any height in millimetres, and the
+// second past any planet's area in m².
+const HIGHEST = 1e9, LARGEST = 1e19;
 
 export async function resolveArguments(
   spec: Spec,
@@ -25,8 +29,8 @@ export async function resolveArguments(
     const what = `${spec.id} on ${describeSize(first.grid)}`;
     context.requireMemory(first.values.length * spec.bytesPerCell, what);
   }
-  const grid = (isRaster(checked.dem) ? checked.dem : first)?.grid;
-  if (checked.extent && !checked.crs && !grid) warnOfBareDegrees(checked.extent as Extent, context);
+  const dem = mainRaster(checked);
+  if (checked.extent && !checked.crs && !dem) warnOfBareDegrees(checked.extent as Extent, context);
   const resolved: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(checked)) {
     if (isRaster(value)) requireCells(kebabCase(name), value);
@@ -37,20 +41,26 @@ export async function resolveArguments(
       kebabCase(name),
       spec.parameters[name],
       value,
-      grid,
+      dem,
       context,
     );
   }
   return resolved;
 }
 
+/** The raster on whose grid the others are put. */
+export function mainRaster(checked: Readonly<Record<string, unknown>>): Raster | undefined {
+  return [checked.dem, ...Object.values(checked)].find(isRaster);
+}
+
 async function resolveValue(
   name: string,
   parameter: ParameterSpec,
   value: unknown,
-  grid: Grid | undefined,
+  dem: Raster | undefined,
   context: Context,
 ): Promise<unknown> {
+  const grid = dem?.grid;
   switch (parameter.kind) {
     case "raster": {
       const { bands: _, ...raster } = value as Raster;
@@ -66,9 +76,7 @@ async function resolveValue(
       if (isLayer(value)) return polygonMask(name, value, grid!);
       if (!isRaster(value)) return value;
       const values = await alignTo(grid!, value, name, "bilinear", context);
-      requireWithin(name, values, parameter, wholeOf(grid!));
-      if (!values.includes(NaN)) return values;
-      return withoutGaps(values, gapValue(name, parameter, totalOf(values), context));
+      return closedField(name, values, parameter, dem!, context);
     }
     case "crs":
       return await resolveCrs(value as Crs | string);
@@ -146,55 +154,12 @@ function requireCells(name: string, { grid, values }: Raster): void {
 
 export function requireHeights(name: string, { min, max }: { min: number; max: number }): void {
   if (min > max) throw new DataError(`${name} holds nothing but nodata.`);
-  const extreme = [min, max].find((value) => !Number.isFinite(Math.fround(value)));
-  if (extreme !== undefined) {
-    throw new DataError(`${name} holds the value ${extreme}. Declare it with --nodata.`);
-  }
-}
-
-/** `values` are those of a field or a mask, in a window of the DEM. */
-export function requireWithin(
-  name: string,
-  values: Float32Array,
-  parameter: ParameterSpec,
-  window: Window,
-): void {
-  const { min, max } = valueRange(values),
-    limits = parameter.kind === "field" ? parameter : MASK_LIMITS;
-  if (min > max) return;
-  // Float32 holds 0.1 as a little more than 0.1.
-  const outside = [min, max].find((value) => !withinLimits(limits, Number(value.toPrecision(7))));
-  if (outside === undefined) return;
-  const cell = values.indexOf(outside), row = window.row + Math.floor(cell / window.width);
+  const limit = name === "dem" ? HIGHEST : LARGEST;
+  const extreme = [min, max].find((value) => !(Math.abs(value) <= limit));
+  if (extreme === undefined) return;
   throw new DataError(
-    `${name} must be ${describeLimits(limits)} everywhere; found ${
-      Number(outside.toPrecision(7))
-    } ` +
-      `at column ${window.col + cell % window.width}, row ${row} of the DEM.`,
+    Number.isFinite(extreme)
+      ? `${name} holds the value ${float32Text(extreme)}. Declare it with --nodata.`
+      : `${name} holds the value ${extreme}. Set such cells to nodata.`,
   );
-}
-
-export function withoutGaps(values: Float32Array, fallback: number): Float32Array {
-  if (!values.includes(NaN)) return values;
-  return values.map((value) => Number.isNaN(value) ? fallback : value);
-}
-
-/** Of the cells that have a value. */
-export function totalOf(values: Float32Array): { sum: number; count: number } {
-  let sum = 0, count = 0;
-  for (const value of values) if (!Number.isNaN(value)) sum += value, count++;
-  return { sum, count };
-}
-
-/** What the cells of a field or a mask take where they have no value. */
-export function gapValue(
-  name: string,
-  parameter: ParameterSpec,
-  { sum, count }: { sum: number; count: number },
-  context: Context,
-): number {
-  if (parameter.kind !== "field") return 0;
-  const fallback = parameter.default ?? Number((sum / count).toPrecision(4));
-  context.warn(`${name} has cells with no value; they take ${fallback}.`);
-  return fallback;
 }

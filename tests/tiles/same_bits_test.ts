@@ -21,6 +21,10 @@ const GRIDS = {
     ...degreeGrid(width, height),
     transform: [-180, 360 / width, 0, 90, 0, -100 / height],
   }),
+  repeating: (width, height) => ({
+    ...degreeGrid(width, height),
+    transform: [-180, 360 / (width - 1), 0, 90, 0, -180 / height],
+  }),
   planet: (width, height) => ({
     ...degreeGrid(width, height),
     transform: [0, 360 / width, 0, 90, 0, -180 / height],
@@ -91,7 +95,9 @@ function sameInTiles(
             [name, value],
           ) => [name, /\.(tif|gpkg)$/.test(value) ? join(folder, value) : value]),
       );
-      if (given.reach) parameters.reach *= ["ring", "planet"].includes(scene.kind) ? 4e5 : 30;
+      if (given.reach) {
+        parameters.reach *= ["ring", "planet", "repeating"].includes(scene.kind) ? 4e5 : 30;
+      }
       const run = async (name, tileSize) => {
         const paths = Object.fromEntries(
           outputs.map((it) => [it, join(folder, `${name}-${it}.tif`)]),

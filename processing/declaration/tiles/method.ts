@@ -28,6 +28,8 @@ export interface Overlay {
 export interface Inputs {
   readonly files: ReadonlyMap<string, { readonly path: string }>;
   readonly dem: OpenRaster | undefined;
+  /** The grid of the DEM's file, and so of the outputs, with any meridians that it repeats. */
+  readonly storedGrid?: Grid;
   readonly rasters: ReadonlyMap<string, OpenRaster>;
   readonly overlays: ReadonlyMap<string, Overlay>;
 }

@@ -1,7 +1,7 @@
 // What a task may read: the survey of the whole grid, and windows of the job's files.
 import type { Window } from "../../../src/raster/grid.ts";
 import type { Soundings } from "../../../src/flow/sea/guess.ts";
-import { withoutGaps } from "../resolve.ts";
+import { type Backdrop, withoutGaps } from "../../../src/raster/gaps.ts";
 import type { Range, Task } from "./method.ts";
 
 export interface Survey<Chosen = unknown> {
@@ -11,7 +11,7 @@ export interface Survey<Chosen = unknown> {
   /** Some height has more digits than float32. */
   readonly wide: boolean;
   /** For each field and mask, what its gaps take, and its least value. */
-  readonly overlays: Readonly<Record<string, { gap: number; least: number }>>;
+  readonly overlays: Readonly<Record<string, { gaps: Backdrop; least: number }>>;
   readonly chosen: Chosen;
 }
 
@@ -39,9 +39,10 @@ export async function overlayIn(
 ): Promise<Float32Array | undefined> {
   const overlay = task.inputs.overlays.get(name);
   if (!overlay) return undefined;
-  return withoutGaps(
-    await task.tiling.gather(window, overlay.read),
-    surveyOf(task).overlays[name].gap,
+  const { gaps } = surveyOf(task).overlays[name];
+  return await task.tiling.gather(
+    window,
+    async (piece) => withoutGaps(await overlay.read(piece), piece, gaps),
   );
 }
 

@@ -2,6 +2,7 @@
 import type { Context } from "../../../src/core/context.ts";
 import type { Layer } from "../../../src/vector/layer.ts";
 import { type Grid, sameGrid, wholeOf } from "../../../src/raster/grid.ts";
+import { oneTurnOf } from "../../../src/raster/meridian.ts";
 import { resample } from "../../../src/raster/resample.ts";
 import { type OpenRaster, openRaster } from "../../../src/io/raster_file.ts";
 import { layerIn, transformBetween } from "../../algorithms/reproject.ts";
@@ -14,6 +15,7 @@ import { narrowed } from "../../declaration/tiles/reading.ts";
 export class OpenInputs implements Inputs, Disposable {
   readonly rasters = new Map<string, OpenRaster>();
   readonly overlays = new Map<string, Overlay>();
+  storedGrid?: Grid;
 
   private constructor(readonly files: ReadonlyMap<string, FileReference>) {}
 
@@ -69,7 +71,9 @@ export class OpenInputs implements Inputs, Disposable {
         });
       }
     }
-    const raster = await openRaster(file.path, file, context);
+    const stored = await openRaster(file.path, file, context);
+    const raster = { ...stored, grid: oneTurnOf(stored.grid) };
+    if (parameter.kind === "raster") this.storedGrid ??= stored.grid;
     this.rasters.set(name, raster);
     if (parameter.kind === "raster") return;
     this.overlays.set(name, { parameter, ...await ofRaster(raster, this.dem!.grid) });

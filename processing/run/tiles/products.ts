@@ -20,7 +20,7 @@ export async function writeProducts(
     checked: Record<string, unknown>;
   },
 ): Promise<ReportValues> {
-  const { grid, tiling, scratch, inputs: { dem }, metresPerUnit } = task,
+  const { tiling, scratch, inputs: { dem, storedGrid: grid = task.grid }, metresPerUnit } = task,
     report = method.report(task);
   const provenance = provenanceOf(spec, checked, report), outputs = Object.entries(job.outputs);
   await withStaging(async (staging) => {
@@ -60,10 +60,14 @@ export async function writeProducts(
             row: window.row + row,
             height: Math.min(TILE_SIDE, window.height - row),
           };
-          const cells = type === "float64"
-            ? scratch.read(name, strip, Float64Array)
-            : scratch.read(name, strip, Float32Array);
-          writer.write(strip, type === "rgba" ? new Uint8Array(cells.buffer) : cells);
+          // Columns past a full turn repeat the first ones.
+          for (let col = strip.col; col < grid.width; col += task.grid.width) {
+            const part = { ...strip, width: Math.min(strip.width, grid.width - col) };
+            const cells = type === "float64"
+              ? scratch.read(name, part, Float64Array)
+              : scratch.read(name, part, Float32Array);
+            writer.write({ ...part, col }, type === "rgba" ? new Uint8Array(cells.buffer) : cells);
+          }
         }
       }
       await writer.finish();

@@ -3,15 +3,9 @@ import { scanCells } from "../../../src/compute/cells.ts";
 import { sound } from "../../../src/flow/sea/guess.ts";
 import { CellCensus } from "../../../src/io/raster/suspects.ts";
 import { cropped } from "../../../src/raster/tiling.ts";
+import { gapFilling, type GapSurvey, requireWithin, surveyGaps } from "../../declaration/fields.ts";
 import { kebabCase } from "../../declaration/names.ts";
-import {
-  gapValue,
-  noOverlap,
-  requireHeights,
-  requireWithin,
-  resampledNote,
-  totalOf,
-} from "../../declaration/resolve.ts";
+import { noOverlap, requireHeights, resampledNote } from "../../declaration/resolve.ts";
 import { exactHeights, narrowed, type Survey } from "../../declaration/tiles/reading.ts";
 import {
   hullOf,
@@ -25,8 +19,8 @@ import {
 } from "../../declaration/tiles/method.ts";
 
 interface TileSurvey extends Pick<Survey, "range" | "holes" | "soundings" | "wide"> {
-  readonly census: number[];
-  readonly overlays: Record<string, { range: Range; total: { sum: number; count: number } }>;
+  readonly census: CellCensus["tally"];
+  readonly overlays: Record<string, { range: Range; gaps: GapSurvey }>;
   readonly samples: unknown[];
 }
 
@@ -49,7 +43,7 @@ async function surveyTile(task: Task, method: Method): Promise<TileSurvey> {
   for (const [name, { parameter, read }] of inputs.overlays) {
     const values = await read(window);
     requireWithin(kebabCase(name), values, parameter, window);
-    overlays[name] = { range: scanCells(values), total: totalOf(values) };
+    overlays[name] = { range: scanCells(values), gaps: surveyGaps(values, own, window, task.grid) };
   }
   const samples = method.sample?.(task, heights, around) ?? [];
   const soundings = sound(task.grid, own, window);
@@ -71,14 +65,13 @@ function settle(task: Task, method: Method): Survey {
   census.report(inputs.files.get("dem")!.path, context);
   requireHeights("dem", range);
   const overlays = Array.from(inputs.overlays, ([name, { parameter, source }]) => {
-    const flag = kebabCase(name), total = summed(tiles.map(({ overlays }) => overlays[name].total));
+    const flag = kebabCase(name), surveys = tiles.map(({ overlays }) => overlays[name].gaps);
     const { min, max } = hullOf(tiles.map(({ overlays }) => overlays[name].range));
-    if (total.count === 0 || (source === "polygons" && max === 0)) throw noOverlap(flag);
+    if (min > max || (source === "polygons" && max === 0)) throw noOverlap(flag);
+    requireHeights(flag, { min, max });
     if (source === "other grid") context.warn(resampledNote(flag, "bilinear"));
-    const gap = total.count < grid.width * grid.height
-      ? gapValue(flag, parameter, total, context)
-      : min;
-    return [name, { gap, least: Math.min(min, Math.fround(gap)) }];
+    const gaps = gapFilling(flag, parameter, surveys, grid, context);
+    return [name, { gaps, least: gaps.values.reduce((a, b) => Math.min(a, Math.fround(b)), min) }];
   });
   return {
     range,
