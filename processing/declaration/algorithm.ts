@@ -3,6 +3,7 @@ import { finishOutput, provenanceOf } from "./finish.ts";
 import { withoutRepeats, withRepeats } from "./meridian.ts";
 import { requireKnown } from "./names.ts";
 import { checkArguments, isRaster } from "./parameters.ts";
+import { requireFiniteCells, requireFiniteReport } from "./overflow.ts";
 import { mainRaster, resolveArguments } from "./resolve.ts";
 import type { Spec } from "./spec.ts";
 import type { InTiles } from "./tiles/method.ts";
@@ -78,11 +79,13 @@ export function defineAlgorithm<const S extends Spec>(
         return isRaster(value) && value.values instanceof Float64Array ? value.values : undefined;
       },
     });
+    requireFiniteReport(spec, outcome.report);
     const provenance = provenanceOf(spec, checked, outcome.report);
     const outputs: Record<string, OutputValue> = {};
     for (const name of names.filter((name) => wanted.includes(name))) {
       await context.progress(0.95);
       const value = await outcome.outputs[name]() as OutputValue;
+      if (isRaster(value)) requireFiniteCells(spec, name, value, checked, outcome.report);
       const finished = finishOutput(spec.outputs[name], value, checked, provenance);
       outputs[name] = withRepeats(finished, mainRaster(given)?.grid);
     }

@@ -1,7 +1,7 @@
 // Turns checked arguments into what kernels take: float32 heights, and fields on the DEM's grid.
 import { scanCells } from "../../src/compute/cells.ts";
 import type { Context } from "../../src/core/context.ts";
-import { DataError } from "../../src/core/errors.ts";
+import { DataError, ParameterError } from "../../src/core/errors.ts";
 import { float32Text } from "../../src/core/numeric/float32.ts";
 import type { Table } from "../../src/table/table.ts";
 import type { Layer } from "../../src/vector/layer.ts";
@@ -78,10 +78,17 @@ async function resolveValue(
       const values = await alignTo(grid!, value, name, "bilinear", context);
       return closedField(name, values, parameter, dem!, context);
     }
+    case "number":
+      // Far above zero it may mean "no limit"; as far below, it can only be a mistake.
+      if ((value as number) >= -LARGEST) return value;
+      throw new ParameterError(`${name} must be at least ${-LARGEST}; found ${value}.`);
     case "crs":
       return await resolveCrs(value as Crs | string);
     case "extent": {
       const { bounds, crs } = value as Omit<Extent, "crs"> & { crs?: Crs | string };
+      if (bounds.some((end) => Math.abs(end) > LARGEST)) {
+        throw new ParameterError(`${name} lies beyond any map; found ${bounds}.`);
+      }
       return { bounds, crs: crs ? await resolveCrs(crs) : undefined };
     }
     case "table":
