@@ -4,6 +4,7 @@ import { ResourceError } from "../src/core/errors.ts";
 import { type Job, type JobResult, runJob } from "./run/job/job.ts";
 import { RUN_RECIPE } from "./run/recipe/declaration.ts";
 import { ALGORITHM_IDS, loadAlgorithm } from "./registry.ts";
+import { withReadOptions } from "./declaration/read_options.ts";
 import type { Spec } from "./declaration/spec.ts";
 
 export const CATALOG_IDS: readonly string[] = [...ALGORITHM_IDS, RUN_RECIPE.id];
@@ -17,7 +18,9 @@ export function loadSpecs(): Promise<Spec[]> {
 }
 
 /** A job that does not fit in memory runs in tiles, if it can. */
-export async function runCatalogJob(job: Job, context: Context): Promise<JobResult> {
+export async function runCatalogJob(given: Job, context: Context): Promise<JobResult> {
+  const parameters = withReadOptions(await loadSpec(given.algorithm), given.parameters);
+  const job = { ...given, parameters };
   if (job.algorithm === RUN_RECIPE.id) {
     return await (await import("./run/recipe/run.ts")).runRecipeJob(job, context);
   }

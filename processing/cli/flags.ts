@@ -1,11 +1,11 @@
 // Turns the words of a command line into a job.
 import type { RunOptions } from "../../src/core/context.ts";
 import { ParameterError } from "../../src/core/errors.ts";
-import { READ_OPTIONS } from "../run/job/inputs.ts";
 import type { Job, TileOptions } from "../run/job/job.ts";
 import { COMPRESSIONS, type SaveOptions } from "../run/job/outputs.ts";
 import { camelCase, kebabCase, requireKnown } from "../declaration/names.ts";
 import { checkArguments, isRequired, parseNumber, takesData } from "../declaration/parameters.ts";
+import { readFlagsOf, withReadOptions } from "../declaration/read_options.ts";
 import type { OutputSpec, ParameterSpec, Spec } from "../declaration/spec.ts";
 
 export type Flags = Readonly<Record<string, ParameterSpec | OutputSpec>>;
@@ -107,14 +107,6 @@ export function settingsOf(
   return { ...settings, memory };
 }
 
-/** The flags that say how to read the first raster. A parameter of the same name keeps the name. */
-export function readFlagsOf(spec: Spec): Record<string, ParameterSpec> {
-  if (!Object.values(spec.parameters).some(({ kind }) => kind === "raster")) return {};
-  return Object.fromEntries(
-    Object.entries(READ_OPTIONS).map(([name, option]) => [readFlagName(spec, name), option]),
-  );
-}
-
 /** The names that positional words stand for: the first input, then `output`. */
 export function positionalNames(spec: Spec): string[] {
   const [[first, parameter]] = Object.entries(spec.parameters);
@@ -123,8 +115,8 @@ export function positionalNames(spec: Spec): string[] {
 }
 
 export function parseJob(spec: Spec, words: readonly string[]): Job & RunOptions {
-  const own = { ...readFlagsOf(spec), ...spec.parameters, ...spec.outputs };
-  const { values, positionals } = parseWords(spec.id, words, own);
+  const inputs = { ...readFlagsOf(spec), ...spec.parameters };
+  const { values, positionals } = parseWords(spec.id, words, { ...inputs, ...spec.outputs });
   const open = positionalNames(spec).filter((name) => !(name in values));
   if (open.length > 1 && positionals.length === 1 && !isRequired(spec.parameters[open[0]])) {
     open.shift();
@@ -136,20 +128,7 @@ export function parseJob(spec: Spec, words: readonly string[]): Job & RunOptions
   refuseExtra(spec.id, positionals, open.length, advice);
   positionals.forEach((word, index) => values[open[index]] = word);
 
-  const parameters = pick(values, spec.parameters);
-  const reading = Object.keys(READ_OPTIONS)
-    .map((name) => [name, values[readFlagName(spec, name)]])
-    .filter(([, value]) => value !== undefined);
-  if (reading.length > 0) {
-    const raster = Object.keys(spec.parameters)
-      .filter((name) => spec.parameters[name].kind === "raster" && name in parameters);
-    const name = raster.includes("dem") ? "dem" : raster[0];
-    if (!name) {
-      const typed = kebabCase(readFlagName(spec, reading[0][0]));
-      throw new ParameterError(`--${typed} says how to read a raster, but none is given.`);
-    }
-    parameters[name] = { path: parameters[name], ...Object.fromEntries(reading) };
-  }
+  const parameters = withReadOptions(spec, pick(values, inputs));
   const outputs = pick(values, spec.outputs) as Record<string, string>;
   return { algorithm: spec.id, parameters, outputs, ...settingsOf(values) };
 }
@@ -164,10 +143,6 @@ export function refuseExtra(
   throw new ParameterError(
     `${command} does not know what to do with "${positionals[most]}". ${advice}`,
   );
-}
-
-function readFlagName(spec: Spec, name: string): string {
-  return name in spec.parameters ? camelCase(`input-${kebabCase(name)}`) : name;
 }
 
 function pick(values: Readonly<Record<string, unknown>>, from: object): Record<string, unknown> {

@@ -9,7 +9,8 @@ import {
 import { kebabCase } from "../declaration/names.ts";
 import { isRequired } from "../declaration/parameters.ts";
 import type { Group, ParameterSpec, Spec } from "../declaration/spec.ts";
-import { GENERAL_FLAGS, positionalNames, readFlagsOf } from "./flags.ts";
+import { GENERAL_FLAGS, positionalNames } from "./flags.ts";
+import { readFlagsOf } from "../declaration/read_options.ts";
 
 type Row = readonly [term: string, text: string];
 

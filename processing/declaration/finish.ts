@@ -1,12 +1,13 @@
 // What every output gets after its algorithm made it: provenance, a style, and exact old values.
 import { scanCells } from "../../src/compute/cells.ts";
 import { bandsOf } from "../../src/raster/bands.ts";
-import type { Crs } from "../../src/raster/crs.ts";
 import { metresPerHeightUnit, type Raster } from "../../src/raster/raster.ts";
 import type { Provenance } from "../../src/core/provenance.ts";
 import { rasterStyle } from "../../src/render/raster_styles.ts";
 import { VERSION } from "../../src/core/version.ts";
+import type { Crs } from "../../src/raster/crs.ts";
 import { isRaster, isRecord, takesData } from "./parameters.ts";
+import { type Loaded, mainRasterName, READ_OPTIONS, readFlagName } from "./read_options.ts";
 import type { OutputSpec, ParameterSpec, Spec } from "./spec.ts";
 import type { OutputValue, ReportValues } from "./values.ts";
 
@@ -16,11 +17,20 @@ export function provenanceOf(
   checked: Readonly<Record<string, unknown>>,
   report: ReportValues,
 ): Provenance {
-  const parameters: Record<string, unknown> = {};
+  const parameters: Record<string, unknown> = {}, main = mainRasterName(spec, checked);
   for (const [name, parameter] of Object.entries(spec.parameters)) {
-    const value = checked[name] ?? report[name];
-    if (value !== undefined && parameter.kind !== "folder") {
-      parameters[name] = recordable(parameter, value);
+    const { recorded = { unless: [] } } = spec.report[name] ?? {};
+    const isChosen = recorded && recorded.unless.every((other) => checked[other] === undefined);
+    const value = checked[name] ?? (isChosen ? report[name] : undefined);
+    if (value === undefined || parameter.kind === "folder") continue;
+    const path = parameters[name] = recordable(parameter, value);
+    for (const [option, given] of Object.entries((value as Loaded).readWith ?? {})) {
+      if (name === main && option in READ_OPTIONS) parameters[readFlagName(spec, option)] = given;
+      else {parameters[name] = {
+          path,
+          ...isRecord(parameters[name]) && parameters[name],
+          [option]: given,
+        };}
     }
   }
   return { algorithm: spec.id, version: VERSION, parameters };
@@ -29,8 +39,13 @@ export function provenanceOf(
 function recordable(parameter: ParameterSpec, value: unknown): unknown {
   if (!isRecord(value)) return value;
   if (takesData(parameter)) return `(${isRaster(value) ? "raster" : parameter.kind})`;
-  if (parameter.kind === "extent") return value.bounds;
-  const { epsg, wkt } = value as unknown as Crs;
+  if (parameter.kind !== "extent") return crsText(value);
+  return value.crs ? `${value.bounds} [${crsText(value.crs)}]` : value.bounds;
+}
+
+function crsText(crs: unknown): string {
+  if (typeof crs === "string") return crs;
+  const { epsg, wkt } = crs as Crs;
   return epsg === undefined ? wkt ?? "(crs)" : `EPSG:${epsg}`;
 }
 
@@ -41,8 +56,10 @@ export function finishOutput(
   provenance: Provenance,
 ): OutputValue {
   if (output.kind === "file") return value;
-  if (output.kind !== "raster") return { ...value, provenance };
-  const raster = value as Raster;
+  // An output that was copied from an input is not read from that file.
+  const { readWith: _, ...made } = value as OutputValue & Loaded;
+  if (output.kind !== "raster") return { ...made, provenance };
+  const raster = made as Raster;
   const original = output.edits === undefined ? undefined : checked[output.edits];
   const values = isRaster(original) ? keepUnchanged(raster.values, original.values) : raster.values;
   const style = raster.style ??

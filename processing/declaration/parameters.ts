@@ -10,6 +10,8 @@ const NUMBER = String.raw`[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?`;
 const WHOLE_NUMBER = new RegExp(`^${NUMBER}$`);
 const RANGE = new RegExp(String.raw`^(${NUMBER})(?:\s*(?:-|–|,|to)\s*(${NUMBER}))?$`);
 const EXTENT = /^([^[]*?)\s*(?:\[(.+)\])?$/s;
+// Of an extent: a tenth of a micrometre in degrees. Below it, areas round to nothing.
+const LEAST_SIDE = 1e-12;
 const DATA_KINDS = ["raster", "field", "mask", "vector", "table", "file"];
 
 /** Whether a parameter can take the contents of a file. */
@@ -85,6 +87,10 @@ export function withinLimits({ min, above, max }: Measured, value: number): bool
 }
 
 function checkValue(name: string, parameter: ParameterSpec, value: unknown): unknown {
+  // As outputs record a list.
+  if (/^(range|point|extent)$/.test(parameter.kind) && typeof value === "string") {
+    value = value.replace(/^\s*\[([^[]*)\]\s*$/, "$1");
+  }
   const refuse = (expected: string, hint = ""): never => {
     throw new ParameterError(`${name} must be ${expected}; found ${show(value)}. ${hint}`.trim());
   };
@@ -132,9 +138,8 @@ function checkValue(name: string, parameter: ParameterSpec, value: unknown): unk
         ? value
         : { bounds: match?.[1] ?? value, crs: match?.[2] };
       const box = numbersIn(bounds);
-      if (box.length === 4 && box.every(Number.isFinite) && box[0] < box[2] && box[1] < box[3]) {
-        return { bounds: box, crs };
-      }
+      const hasSides = Math.min(box[2] - box[0], box[3] - box[1]) > LEAST_SIDE;
+      if (box.length === 4 && box.every(Number.isFinite) && hasSides) return { bounds: box, crs };
       return refuse(
         "xmin,ymin,xmax,ymax, each minimum below its maximum",
         "To cross 180°, count on: 170,-20,190,-10.",

@@ -85,6 +85,11 @@ export interface ReportSpec {
   readonly unit?: string;
   /** Default: a number. */
   readonly kind?: "text" | "counts";
+  /**
+   * A figure with the name of an unset parameter is recorded in outputs as its value. This stops
+   * that, always or when one of some parameters is given, where passing it back would change the run.
+   */
+  readonly recorded?: false | { readonly unless: readonly string[] };
 }
 
 /**

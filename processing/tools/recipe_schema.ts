@@ -1,6 +1,6 @@
 // The JSON Schema of recipes, with which editors complete and check them.
 import { describeValue, summaryOf } from "../declaration/description.ts";
-import { READ_OPTIONS } from "../run/job/inputs.ts";
+import { READ_OPTIONS } from "../declaration/read_options.ts";
 import { kebabCase } from "../declaration/names.ts";
 import { defaultOf, isRequired, takesData } from "../declaration/parameters.ts";
 import { RUN_RECIPE } from "../run/recipe/declaration.ts";

@@ -40,7 +40,8 @@ def raster_reference(key: str, call: Call, reading: dict[str, Any]) -> dict[str,
         call.feedback.setProgressText(f"Copying {layer.name()}")
         path = call.scratch / f"{key.lower()}.tif"
         _copy(provider, dataset, band, path, call)
-        reference.update(path=str(path), band=1)
+        reference["path"] = str(path)
+        reference.pop("band", None)
     if layer.crs().isValid() and (dataset is None or layer.crs() != provider.crs()):
         reference["crs"] = crs_text(layer.crs())
     return reference

@@ -87,9 +87,9 @@ export const WHERE = {
 /** @internal */
 export const LAYOUT_REPORT = {
   hexCount: { label: "Hexes" },
-  cols: { label: "Columns" },
-  rows: { label: "Rows" },
-  hexSize: { label: "Hex size", unit: "m" },
+  cols: { label: "Columns", recorded: false },
+  rows: { label: "Rows", recorded: false },
+  hexSize: { label: "Hex size", unit: "m", recorded: { unless: ["cols", "rows"] } },
 } as const;
 
 type Where = Resolved<{ parameters: typeof WHERE }>;

@@ -66,7 +66,10 @@ const spec = {
       help: "The new heights, on the same grid and in the same unit.",
     },
   },
-  report: { count: { label: "Craters" }, diameter: { label: "Diameter", unit: "m" } },
+  report: {
+    count: { label: "Craters", recorded: { unless: ["points"] } },
+    diameter: { label: "Diameter", unit: "m" },
+  },
 } as const;
 
 const USUAL_COUNT = 12;

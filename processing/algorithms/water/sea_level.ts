@@ -75,8 +75,8 @@ const spec = {
     },
   },
   report: {
-    seaLevel: { label: "Sea level", unit: "m" },
-    landPercent: { label: "Land", unit: "%" },
+    seaLevel: { label: "Sea level", unit: "m", recorded: { unless: ["landPercent"] } },
+    landPercent: { label: "Land", unit: "%", recorded: false },
     seaArea: { label: "Area under water", unit: "m²" },
     waterVolume: { label: "Volume of the water", unit: "m³" },
   },

@@ -1,11 +1,12 @@
 // Reads the files that a job's parameters name.
 import type { Context } from "../../../src/core/context.ts";
-import { ParameterError } from "../../../src/core/errors.ts";
+import { messageOf, ParameterError } from "../../../src/core/errors.ts";
 import type { Grid } from "../../../src/raster/grid.ts";
 import { exists, readBytes } from "../../../src/io/file_errors.ts";
 import type { ReadRasterOptions } from "../../../src/io/raster_file.ts";
 import { camelCase, kebabCase } from "../../declaration/names.ts";
 import { checkArguments, isRecord, parseNumber, takesData } from "../../declaration/parameters.ts";
+import { type Loaded, READ_OPTIONS } from "../../declaration/read_options.ts";
 import type { ParameterSpec, Spec } from "../../declaration/spec.ts";
 
 /** A file, and how to read it. */
@@ -13,48 +14,6 @@ export interface FileReference extends ReadRasterOptions {
   readonly path: string;
   readonly layer?: string;
 }
-
-/** @internal */
-export const READ_OPTIONS = {
-  band: {
-    kind: "integer",
-    unit: "",
-    min: 1,
-    optional: true,
-    label: "Band",
-    help: "The band to read. Default: the first.",
-  },
-  nodata: {
-    kind: "number",
-    unit: "",
-    optional: true,
-    label: "Nodata",
-    help: "A value that marks missing cells.",
-  },
-  zUnit: {
-    kind: "choice",
-    choices: ["m", "ft", "us-ft"],
-    optional: true,
-    label: "Height unit",
-    help: "The unit of the heights. Default: what the file says, else metres.",
-  },
-  cellSize: {
-    kind: "number",
-    unit: "m",
-    above: 0,
-    optional: true,
-    label: "Cell size",
-    help: "The size of a pixel of a plain image.",
-  },
-  zScale: {
-    kind: "number",
-    unit: "",
-    above: 0,
-    optional: true,
-    label: "Height scale",
-    help: "The height of one grey level of a plain image.",
-  },
-} as const;
 
 const TEXT = { kind: "text", optional: true, label: "", help: "" } as const;
 const FILE_REFERENCE = {
@@ -69,6 +28,9 @@ export function fileReference(
   locate: (path: string) => string = (path) => path,
 ): FileReference | undefined {
   if (!takesData(parameter)) return undefined;
+  if (typeof value === "string" && /^\{\s*".*\}$/s.test(value)) {
+    value = fileObject(parameter, value);
+  }
   if (isRecord(value) && typeof value.path === "string") {
     const entries = Object.entries(value).map(([key, item]) => [camelCase(key), item]);
     return {
@@ -86,6 +48,20 @@ export function fileReference(
     return undefined;
   }
   return { path: locate(value) };
+}
+
+/** A file with its options, as the command line takes it. */
+function fileObject({ label }: ParameterSpec, json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    throw new ParameterError(`${label}: ${json} is not JSON: ${messageOf(error)}.`);
+  }
+}
+
+/** What the outputs will record of how a file was read. */
+export function readingOf({ path: _, ...readWith }: FileReference): Loaded {
+  return Object.keys(readWith).length > 0 ? { readWith } : {};
 }
 
 /** The files among `parameters`, once every other parameter has passed its check. */
@@ -126,12 +102,12 @@ export async function loadFiles(
 /** `name` is the parameter's: of several layers, the one called so is taken. */
 export async function loadFile(
   parameter: ParameterSpec,
-  { path, layer, ...options }: FileReference,
+  file: FileReference,
   context: Context,
   name = "",
   admit?: (grid: Grid) => void,
 ): Promise<unknown> {
-  const { kind } = parameter;
+  const { kind } = parameter, { path, layer, ...options } = file;
   if (kind === "file") return await readBytes(path);
   if (kind === "table") {
     return await (await import("../../../src/io/table_file.ts")).readTable(path);
@@ -141,13 +117,10 @@ export async function loadFile(
     if (kind === "vector" || layer !== undefined || await isVectorFile(path)) {
       const geometryKind = parameter.kind === "vector" ? parameter.geometry : "polygon";
       const purpose = { name, geometryKind };
-      return await loadLayer(path, { layer, crs: options.crs, purpose }, context);
+      const loaded = await loadLayer(path, { layer, crs: options.crs, purpose }, context);
+      return { ...loaded, ...readingOf(file) };
     }
   }
-  return await (await import("../../../src/io/raster_file.ts")).loadRaster(
-    path,
-    options,
-    context,
-    admit,
-  );
+  const { loadRaster } = await import("../../../src/io/raster_file.ts");
+  return { ...await loadRaster(path, options, context, admit), ...readingOf(file) };
 }

@@ -6,6 +6,7 @@ import { type FileReference, fileReference } from "../job/inputs.ts";
 import type { Target } from "../job/outputs.ts";
 import { camelCase, kebabCase, requireKnown } from "../../declaration/names.ts";
 import { checkArguments } from "../../declaration/parameters.ts";
+import { readFlagsOf, withReadOptions } from "../../declaration/read_options.ts";
 import { loadAlgorithm } from "../../registry.ts";
 import type { Spec } from "../../declaration/spec.ts";
 import { type Recipe, type RecipeStep, within } from "./format.ts";
@@ -46,7 +47,10 @@ export async function planSteps(
       return loadAlgorithm(step.algorithm);
     });
     const { spec } = runnable;
-    const values = await within(place, () => byName(step.parameters, spec, "parameters"));
+    const values = await within(place, () => {
+      const parameters = { ...readFlagsOf(spec), ...spec.parameters };
+      return withReadOptions(spec, byName(step.parameters, { ...spec, parameters }, "parameters"));
+    });
     if ("seed" in spec.parameters) values.seed ??= seed;
     const files = new Map<string, FileReference>(), references = new Map<string, Reference>();
     for (const [key, value] of Object.entries(values)) {

@@ -6,7 +6,7 @@ import { cellMetrics } from "../../../src/raster/metrics.ts";
 import { metresPerHeightUnit } from "../../../src/raster/raster.ts";
 import { isGeoTiffPath } from "../../../src/io/raster_file.ts";
 import { VERSION } from "../../../src/core/version.ts";
-import { checkedFileReferences } from "../job/inputs.ts";
+import { checkedFileReferences, readingOf } from "../job/inputs.ts";
 import { type Job, targetsOf } from "../job/job.ts";
 import { kebabCase } from "../../declaration/names.ts";
 import { checkArguments } from "../../declaration/parameters.ts";
@@ -52,9 +52,9 @@ export async function prepare(
     const checked = checkArguments(spec, job.parameters, new Set(files.keys()));
     const plain = Object.entries(checked).filter(([name]) => !files.has(name));
     const args = await resolveArguments(spec, Object.fromEntries(plain), context);
-    for (const name of files.keys()) {
+    for (const [name, file] of files) {
       const grid = inputs.rasters.get(name)?.grid;
-      checked[name] = grid ? { grid, values: new Float32Array() } : {};
+      checked[name] = { ...grid && { grid, values: new Float32Array() }, ...readingOf(file) };
     }
     const headers = Object.fromEntries(files.keys().map((name) => [name, checked[name]]));
     const grid = inputs.dem?.grid ?? await tiles.gridOf!({ ...args, ...headers } as never);
