@@ -39,6 +39,7 @@ class Invocation {
   context({ threads, memory }: RunOptions): Context {
     Deno.addSignalListener("SIGINT", this.cancel);
     Deno.addSignalListener(Deno.build.os === "windows" ? "SIGBREAK" : "SIGTERM", this.cancel);
+    if (memory) import("../../src/compute/garbage.ts").then((it) => it.watchGarbage(memory));
     const { progress: onProgress, warning: onWarning } = this.reporter;
     return createContext({ threads, memory, signal: this.#abort.signal, onProgress, onWarning });
   }

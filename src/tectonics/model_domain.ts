@@ -24,6 +24,8 @@ export interface ModelDomain {
   readonly metresPerKm: number;
   /** What simulated heights are multiplied by. */
   readonly heightScale: number;
+  /** The memory that the simulation takes. */
+  readonly bytes: number;
 }
 
 // In km, as the root of the area. Ranges and arcs have their true widths, so a smaller map is a
@@ -32,15 +34,13 @@ const LEAST_SIDE = 7000, LEAST_FULL_HEIGHT_SIDE = 2000;
 const BYTES_PER_CELL = 500;
 
 export function modelDomainOf(shape: Shape, plates: number, context: Context): ModelDomain {
-  const cells = icosphereSize(shape.level);
-  context.requireMemory(
-    cells * (BYTES_PER_CELL + 2 * plates),
-    `Level ${shape.level} (${cells.toLocaleString("en")} cells)`,
-  );
+  const cells = icosphereSize(shape.level), bytes = cells * (BYTES_PER_CELL + 2 * plates);
+  context.requireMemory(bytes, `Level ${shape.level} (${cells.toLocaleString("en")} cells)`);
   const [width, height] = sidesOf(shape), side = Math.sqrt(width * height);
   const zoom = Math.max(1, LEAST_SIDE / side);
   const scales = {
     shape,
+    bytes,
     metresPerKm: 1000 / zoom,
     heightScale: Math.min(1, Math.sqrt(side / LEAST_FULL_HEIGHT_SIDE)),
   };

@@ -58,7 +58,10 @@ export async function runTectonics(
     ? await resumed(args.resume, shape, args, context)
     : blankWorld(shape, args, context);
   const grid = gridOf(domain), start = world.history.time, end = start + args.duration;
-  context.requireMemory(grid.width * grid.height * BYTES_PER_GRID_CELL, describeSize(grid));
+  context.requireMemory(
+    domain.bytes + grid.width * grid.height * BYTES_PER_GRID_CELL,
+    describeSize(grid),
+  );
   if (context.wants("cells") && domain.shape.level > MAX_CELL_LEVEL) {
     throw new ParameterError(`cells needs a level of at most ${MAX_CELL_LEVEL}.`);
   }
@@ -128,7 +131,11 @@ async function resumed(
   return { domain, world };
 }
 
-function framesOf(domain: ModelDomain, { duration, frameInterval }: Args, end: number): Frames {
+function framesOf(
+  domain: ModelDomain,
+  { duration, frameInterval, timeStep }: Args,
+  end: number,
+): Frames {
   const interval = frameInterval ?? (duration / USUAL_FRAMES || 1);
   if (duration / interval > MAX_FRAMES || end + interval > LAST_FRAME_TIME) {
     throw new ParameterError(
@@ -136,7 +143,8 @@ function framesOf(domain: ModelDomain, { duration, frameInterval }: Args, end: n
         "Change frame-interval or duration.",
     );
   }
-  return new Frames(domain, interval);
+  const count = Math.ceil(duration / Math.max(interval, timeStep)) + 1;
+  return new Frames(domain, interval, count);
 }
 
 /** Longitudes and latitudes drawn on the Earth mean the same on any planet. */

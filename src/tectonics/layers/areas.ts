@@ -1,5 +1,7 @@
 // Plates and frames, outlined on a grid so that they are valid at the poles and at 180°.
 import type { Context } from "../../core/context.ts";
+import { ResourceError } from "../../core/errors.ts";
+import { pathsOf } from "../../vector/shapes.ts";
 import { type Feature, feature, type Layer } from "../../vector/layer.ts";
 import { polygonize } from "../../vector/polygonize.ts";
 import { spareColor } from "../../vector/spare_color.ts";
@@ -24,6 +26,10 @@ const ZONES = [
   { value: "mountains", top: Infinity, color: "#9c7f6c" },
 ];
 const FRAME_CELLS = 130_000;
+// Measured: an array of two doubles, its place in a ring, and its bytes while they are written.
+const BYTES_PER_CORNER = 170;
+// Features live on the JavaScript heap, which ends at 4 GiB however much memory there is.
+const MOST_HEAP_BYTES = 3.5 * 2 ** 30;
 // QGIS plays only dates, so each Myr is a year from this one.
 const FIRST_YEAR = 2000;
 
@@ -84,7 +90,10 @@ function describe(scene: Scene, plate: Plate): Feature["properties"] {
 export class Frames {
   readonly #frames: { time: number; shapes: Feature[] }[] = [];
 
-  constructor(readonly domain: ModelDomain, readonly interval: number) {}
+  #corners = 0;
+
+  /** `count` is about how many frames there will be. */
+  constructor(readonly domain: ModelDomain, readonly interval: number, readonly count: number) {}
 
   /** Takes a frame if one is due, or if this is the `last`. */
   async record(world: World, context: Context, last = false): Promise<void> {
@@ -98,7 +107,17 @@ export class Frames {
       polygonize(zones, grid, { smooth: true }),
       ([zone, shape]) => feature(shape, { zone: ZONES[zone].value }),
     );
-    this.#frames.push({ time, shapes });
+    const taken = this.#frames.push({ time, shapes }), count = Math.max(taken, this.count);
+    for (const path of shapes.flatMap(({ geometry }) => pathsOf(geometry))) {
+      this.#corners += path.length;
+    }
+    // Judged by the frames so far, so that a run which cannot fit ends at its first.
+    const bytes = this.#corners / taken * count * BYTES_PER_CORNER,
+      what = `A layer of ${count} frames`;
+    context.requireMemory(bytes + domain.bytes, what);
+    if (bytes > MOST_HEAP_BYTES) {
+      throw new ResourceError(`${what} is too large to hold. Raise frame-interval.`);
+    }
   }
 
   layer(): Layer {
