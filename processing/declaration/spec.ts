@@ -69,7 +69,12 @@ export type OutputSpec =
       readonly bands?: true;
     }
     | { readonly kind: "table" }
-    | { readonly kind: "vector"; readonly geometry: GeometryKind }
+    | {
+      readonly kind: "vector";
+      readonly geometry: GeometryKind;
+      /** The name of the layer of `output`. Other layers are called after their outputs. */
+      readonly layer?: string;
+    }
     | {
       readonly kind: "picture" | "file";
       /** The formats, without dots, the default first. */

@@ -134,6 +134,7 @@ class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
             "options": {**settings.job_options(), "overwrite": True},
         }
         writable = [*map(Path, folders.values()), *(Path(item.path).parent for item in deliveries)]
+        writable += [Path(item.path).resolve().parent for item in deliveries]  # Behind links.
         # A recipe names files of its own, anywhere.
         readable = None if folders else input_folders(values) | self._file_folders(values)
         access = Access(readable, frozenset([call.scratch, *writable]))

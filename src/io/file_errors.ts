@@ -12,7 +12,7 @@ const REASONS: Readonly<Record<string, string>> = {
   ENOTDIR: "a part of its path is not a folder",
   ENAMETOOLONG: "its name is too long",
   ELOOP: "its links form a loop",
-  EBUSY: "another program is using it",
+  EBUSY: "another program has it open. Close it there",
   EIO: "the disk reported an error",
 };
 
@@ -45,8 +45,12 @@ export function readBytes(path: string): Promise<Uint8Array> {
 }
 
 export function exists(path: string): boolean {
+  return succeeds(() => Deno.lstatSync(path));
+}
+
+export function succeeds(action: () => unknown): boolean {
   try {
-    Deno.lstatSync(path);
+    action();
     return true;
   } catch {
     return false;

@@ -60,6 +60,8 @@ const SETTINGS = {
   GDAL_DISABLE_READDIR_ON_OPEN: "TRUE",
   // By default GDAL falls silent for good after a thousand messages.
   CPL_MAX_ERROR_REPORTS: "-1",
+  // So that equal runs write equal bytes.
+  OGR_CURRENT_DATE: "1970-01-01T00:00:00.000Z",
   GDAL_CACHEMAX: "64",
 };
 

@@ -5,9 +5,9 @@ import { ParameterError } from "../core/errors.ts";
 import type { Bitmap, Picture } from "../raster/picture.ts";
 import type { Provenance } from "../core/provenance.ts";
 import { touching } from "./file_errors.ts";
-import { outdateRasterSidecars } from "./namesakes.ts";
+import { reserveFile } from "./namesakes.ts";
 import { encodePng } from "./png.ts";
-import { requireReplaceable, type Staging, withStaging, type WriteOptions } from "./staging.ts";
+import { type Staging, withStaging, type WriteOptions } from "./staging.ts";
 import { element, writeXml } from "./xml.ts";
 
 const BYTES_PER_DRAWN_PIXEL = 16;
@@ -21,8 +21,10 @@ export async function writePicture(
   picture: Picture,
   options: WriteOptions = {},
 ): Promise<void> {
-  requireReplaceable(path, options);
-  await withStaging((staging) => stagePicture(staging, path, picture, {}, createContext()));
+  await withStaging(
+    options,
+    (staging) => stagePicture(staging, path, picture, {}, createContext()),
+  );
 }
 
 export async function stagePicture(
@@ -40,10 +42,8 @@ export async function stagePicture(
       `This picture can be saved as ${formats.join(" or ")}; found ${path}.`,
     );
   }
-  const save = (bytes: Uint8Array): Promise<void> => {
-    if (extension === ".png") outdateRasterSidecars(staging, path);
-    return touching("write", path, () => Deno.writeFile(staging.pathFor(path), bytes));
-  };
+  const save = (bytes: Uint8Array): Promise<void> =>
+    touching("write", path, () => Deno.writeFile(reserveFile(staging, path), bytes));
 
   if (picture.kind === "bitmap") {
     if (!picture.grid) return await save(pngOf(picture));

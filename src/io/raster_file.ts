@@ -1,17 +1,16 @@
 // Raster files in and out. GeoTIFF is handled here; the other formats go through GDAL.
-import { extname } from "node:path";
+import { basename, extname } from "node:path";
 import { type Context, createContext, type RunOptions } from "../core/context.ts";
 import { DataError, ParameterError } from "../core/errors.ts";
 import { describeSize, type Grid } from "../raster/grid.ts";
 import type { Bitmap } from "../raster/picture.ts";
 import type { Raster } from "../raster/raster.ts";
-import { exists, touching } from "./file_errors.ts";
-import { outdateRasterSidecars, requireOwnPrj, stageStyle } from "./namesakes.ts";
+import { touching } from "./file_errors.ts";
+import { outdateSidecars, reserveFile, stageNote } from "./namesakes.ts";
 import { checkBands, loadBands } from "./raster/bands.ts";
-import { requireNoOtherLayers } from "./raster/geopackage_target.ts";
 import { openRaster, type ReadRasterOptions } from "./raster/open.ts";
 import { CellCensus } from "./raster/suspects.ts";
-import { requireReplaceable, type Staging, withStaging, type WriteOptions } from "./staging.ts";
+import { type Staging, withStaging, type WriteOptions } from "./staging.ts";
 import type { Compression } from "./tiff/tiff_writer.ts";
 import { writeColourGeoTiff, writeGeoTiff } from "./tiff/write_geotiff.ts";
 
@@ -52,10 +51,8 @@ export async function writeRaster(
   raster: Raster,
   options: WriteRasterOptions & RunOptions = {},
 ): Promise<void> {
-  checkRasterPath(path);
-  requireReplaceable(path, options);
   const context = createContext(options);
-  await withStaging((staging) => stageRaster(staging, path, raster, options, context));
+  await withStaging(options, (staging) => stageRaster(staging, path, raster, options, context));
 }
 
 /** `admit` sees the grid before any cell is read, and may refuse it. */
@@ -85,18 +82,27 @@ export async function loadRaster(
   }
 }
 
-/** Refuses a path that names no format that can hold the raster, or a shared GeoPackage. */
-export function checkRasterPath(path: string, hasBands = false): void {
+/** Refuses now what `stageRaster` would refuse later. Returns where to write. */
+export async function reserveRaster(
+  staging: Staging,
+  path: string,
+  hasBands = false,
+): Promise<string> {
   if (hasBands && !isGeoTiffPath(path)) {
     throw new ParameterError(`Cannot write several bands as ${path}: its name must end in .tif.`);
   }
-  if (/\.gpkg$/i.test(path) && exists(path)) requireNoOtherLayers(path);
-  requireOwnPrj(path);
-  if (RASTER_EXTENSIONS.includes(extname(path).slice(1).toLowerCase())) return;
-  const known = RASTER_EXTENSIONS.map((extension) => `.${extension}`).join(", ");
-  throw new ParameterError(
-    `Cannot write a raster as ${path}: its name must end in one of ${known}.`,
-  );
+  const extension = extname(path);
+  if (!RASTER_EXTENSIONS.includes(extension.slice(1).toLowerCase())) {
+    const known = RASTER_EXTENSIONS.map((extension) => `.${extension}`).join(", ");
+    throw new ParameterError(
+      `Cannot write a raster as ${path}: its name must end in one of ${known}.`,
+    );
+  }
+  if (extension.toLowerCase() !== ".gpkg") return reserveFile(staging, path);
+  const { reserveGeoPackage } = await import("./vector/geopackage_target.ts");
+  outdateSidecars(staging, path);
+  const entry = { name: basename(path, extension), dataType: "2d-gridded-coverage" };
+  return await reserveGeoPackage(staging, path, [entry]);
 }
 
 export function isGeoTiffPath(path: string): boolean {
@@ -110,7 +116,6 @@ export async function stageRaster(
   options: WriteRasterOptions,
   context: Context,
 ): Promise<void> {
-  checkRasterPath(path, (raster?.bands?.length ?? 1) > 1);
   if (raster?.values?.length !== raster?.grid?.width * raster?.grid?.height) {
     const found = raster?.values && raster.grid
       ? `${raster.values.length} values for ${describeSize(raster.grid)}`
@@ -124,7 +129,7 @@ export async function stageRaster(
       await writeGeoTiff(staged, raster, options.compress ?? "none", context);
     } else {
       const { writeOther } = await import("./raster/write_other.ts");
-      await writeOther(staged, path, raster, options, context);
+      await writeOther(staged, path, raster, options.compress ?? "none", context);
     }
   });
 }
@@ -156,12 +161,10 @@ export async function stageCompanions(
   look: Pick<Raster, "style" | "bands">,
   context: Context,
 ): Promise<string> {
-  const staged = staging.pathFor(path);
-  requireOwnPrj(path, staged);
-  outdateRasterSidecars(staging, path);
+  const staged = await reserveRaster(staging, path, (look.bands?.length ?? 1) > 1);
   if (look.style || look.bands?.some(({ time }) => time)) {
     const { rasterQml } = await import("./qml.ts");
-    await stageStyle(staging, path, rasterQml(look), context);
+    await stageNote(staging, path, ".qml", rasterQml(look), context);
   }
   return staged;
 }

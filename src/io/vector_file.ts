@@ -6,14 +6,15 @@ import type { Layer } from "../vector/layer.ts";
 import type { Crs } from "../raster/crs.ts";
 import { type AttributeTable, isAttributeTable } from "../table/table.ts";
 import { parseCrs } from "./crs_lookup.ts";
-import { exists, readBytes, touching } from "./file_errors.ts";
-import { requireOwnPrj } from "./namesakes.ts";
-import { requireReplaceable, type Staging, withStaging, type WriteOptions } from "./staging.ts";
+import { readBytes, touching } from "./file_errors.ts";
+import { reserveFile } from "./namesakes.ts";
+import { type Staging, withStaging, type WriteOptions } from "./staging.ts";
 import { checkLayer, checkTable } from "./vector/check_layer.ts";
+import { reserveGeoPackage } from "./vector/geopackage_target.ts";
 import { featureTables, readGeoPackage } from "./vector/read_geopackage.ts";
-import { chooseLayer, type LayerWish, type SourceLayer } from "./vector/source.ts";
-import { headOf, isSqlite, reading } from "./vector/sqlite.ts";
-import { checkGeoPackage, writeGeoPackage } from "./vector/write_geopackage.ts";
+import { chooseLayer, type LayerWish, type SourceLayer, splitAddress } from "./vector/source.ts";
+import { hasTable, headOf, isSqlite, reading, rows } from "./vector/sqlite.ts";
+import { writeGeoPackage } from "./vector/write_geopackage.ts";
 
 /** How to read a vector file. */
 export interface ReadLayerOptions {
@@ -44,7 +45,7 @@ export async function writeLayer(
   options: WriteOptions & RunOptions = {},
 ): Promise<void> {
   const context = createContext(options);
-  await withStaging((staging) => stageLayers(staging, path, [layer], options, context));
+  await withStaging(options, (staging) => stageLayers(staging, path, [layer], context));
 }
 
 export async function loadLayer(
@@ -62,20 +63,24 @@ export async function loadLayer(
 /** Tells the polygons of a mask from its raster. A GeoPackage can hold either. */
 export async function isVectorFile(address: string): Promise<boolean> {
   const { path, layer } = splitAddress(address);
-  if (layer !== undefined || READ.test(path)) return true;
-  if (!/\.(gpkg|sqlite)$/i.test(path) || !isSqlite(await headOf(path))) return false;
-  return await reading(path, (db) => featureTables(db).length > 0);
+  if (READ.test(path)) return true;
+  if (!/\.(gpkg|sqlite)$/i.test(path) || !isSqlite(await headOf(path))) return layer !== undefined;
+  return await reading(path, (db) => {
+    if (layer === undefined) return featureTables(db).length > 0;
+    return !hasTable(db, "gpkg_tile_matrix_set") ||
+      !rows(db, "SELECT 1 FROM gpkg_tile_matrix_set WHERE table_name = ?", layer).length;
+  });
 }
 
-/** Refuses now what `stageLayers` would refuse later. */
-export async function checkVectorTarget(
+/** Refuses now what `stageLayers` would refuse later. Returns where to write. */
+export async function reserveLayers(
+  staging: Staging,
   path: string,
-  layerNames: readonly string[],
-  options: WriteOptions,
-): Promise<void> {
-  if (formatOf(path) === ".gpkg") await checkGeoPackage(path, layerNames, options);
-  else requireReplaceable(path, options);
-  requireOwnPrj(path);
+  names: readonly string[],
+): Promise<string> {
+  if (formatOf(path) !== ".gpkg") return reserveFile(staging, path);
+  const entries = names.map((name) => ({ name, dataType: "features" }));
+  return await reserveGeoPackage(staging, path, entries);
 }
 
 /** Only a GeoPackage takes several layers, or a table. */
@@ -83,7 +88,6 @@ export async function stageLayers(
   staging: Staging,
   path: string,
   layers: readonly (Layer | AttributeTable)[],
-  options: WriteOptions,
   context: Context,
 ): Promise<void> {
   const format = formatOf(path);
@@ -92,15 +96,10 @@ export async function stageLayers(
     else checkLayer(path, layer as Layer);
   }
   await touching("write", path, async () => {
-    if (format !== ".gpkg") {
-      requireReplaceable(path, options);
-      const { stageSingleLayer } = await import("./vector/single_layer.ts");
-      return await stageSingleLayer(staging, path, layers[0] as Layer, context);
-    }
-    const adding = await checkGeoPackage(path, layers.map(({ name }) => name), options);
-    const staged = staging.pathFor(path);
-    if (adding && !exists(staged)) await Deno.copyFile(path, staged);
-    await writeGeoPackage(staged, path, layers, context);
+    const staged = await reserveLayers(staging, path, layers.map(({ name }) => name));
+    if (format === ".gpkg") return await writeGeoPackage(staged, path, layers, context);
+    const { stageSingleLayer } = await import("./vector/single_layer.ts");
+    await stageSingleLayer(staging, path, layers[0] as Layer, context);
   });
   await context.progress(1);
 }
@@ -111,12 +110,6 @@ function formatOf(path: string): string {
   throw new ParameterError(
     `Cannot write a vector layer as ${path}: its name must end in one of ${WRITTEN.join(", ")}.`,
   );
-}
-
-/** QGIS's way to name a layer. */
-function splitAddress(address: string): { path: string; layer?: string } {
-  const [, path = address, layer] = /^(.+)\|layername=(.*)$/s.exec(address) ?? [];
-  return { path, layer };
 }
 
 async function readSource(path: string, wish: LayerWish, context: Context): Promise<SourceLayer> {

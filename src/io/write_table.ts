@@ -5,7 +5,7 @@ import { ParameterError } from "../core/errors.ts";
 import type { AttributeTable } from "../table/table.ts";
 import { touching } from "./file_errors.ts";
 import { withSuffix } from "./raster/sidecars.ts";
-import { requireReplaceable, type Staging, withStaging, type WriteOptions } from "./staging.ts";
+import { type Staging, withStaging, type WriteOptions } from "./staging.ts";
 import { checkTable } from "./vector/check_layer.ts";
 import { stageLayers } from "./vector_file.ts";
 
@@ -19,7 +19,7 @@ export async function writeTable(
   options: WriteOptions & RunOptions = {},
 ): Promise<void> {
   const context = createContext(options);
-  await withStaging((staging) => stageTable(staging, path, table, options, context));
+  await withStaging(options, (staging) => stageTable(staging, path, table, context));
 }
 
 function checkTablePath(path: string): void {
@@ -31,13 +31,12 @@ export async function stageTable(
   staging: Staging,
   path: string,
   table: AttributeTable,
-  options: WriteOptions,
   context: Context,
 ): Promise<void> {
   checkTablePath(path);
   checkTable(path, table);
-  if (/\.gpkg$/i.test(path)) return await stageLayers(staging, path, [table], options, context);
-  requireReplaceable(path, options);
+  if (/\.gpkg$/i.test(path)) return await stageLayers(staging, path, [table], context);
+  staging.reserve(path);
   const { csvText, csvTypes } = await import("./csv.ts");
   await touching("write", path, async () => {
     await Deno.writeTextFile(staging.pathFor(path), csvText(table));

@@ -82,10 +82,10 @@ testNeeding(
         { ...targetOf("timeLine", { kind: "table" }, path), value: TABLE },
         { ...targetOf("output", { kind: "vector" }, path), value: WELLS },
       ];
-      await withStaging(async (staging) => {
-        await checkTargets(products, {}, staging);
+      await withStaging({}, async (staging) => {
+        await checkTargets(products, staging);
         await stageProducts(products, {}, staging, createContext({}));
-        const early = (...target) => () => checkTargets([targetOf("x", ...target)], {}, staging);
+        const early = (...target) => () => checkTargets([targetOf("x", ...target)], staging);
         await assertFails(early({ kind: "table" }, "x.shp"), ParameterError, /\.csv or \.gpkg/);
         await assertFails(early({ kind: "raster", bands: true }, "x.asc"), ParameterError, /bands/);
       });

@@ -148,6 +148,7 @@ export const DIE_DROP = {
   outputs: {
     output: {
       kind: "vector",
+      layer: "hexes",
       geometry: "polygon",
       label: "Hexes",
       help: "With label, row, col, q, r, biome, color, elevation, temperature, roll and region; " +

@@ -14,6 +14,7 @@ const spec = {
   outputs: {
     output: {
       kind: "vector",
+      layer: "hexes",
       geometry: "polygon",
       label: "Hexes",
       help: "With label (column, then row), row and col from 1 at the top left, and axial q and r.",

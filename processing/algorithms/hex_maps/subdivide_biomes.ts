@@ -71,6 +71,7 @@ const spec = {
   outputs: {
     output: {
       kind: "vector",
+      layer: "hexes",
       geometry: "polygon",
       label: "Subdivided hexes",
       help: "With parent_biome, biome, color, roll and region.",

@@ -50,7 +50,7 @@ const spec = {
     },
   },
   outputs: {
-    output: LAKES,
+    output: { ...LAKES, layer: "lakes" },
     outlets: {
       kind: "vector",
       geometry: "point",

@@ -77,6 +77,7 @@ const spec = {
   outputs: {
     output: {
       kind: "vector",
+      layer: "rivers",
       geometry: "line",
       label: "Rivers",
       help: "A line for each reach: id, next_id (empty at a mouth), strahler, length (m), and at " +

@@ -1,5 +1,5 @@
 import { touching } from "../../../src/io/file_errors.ts";
-import { requireReplaceable, withStaging, type WriteOptions } from "../../../src/io/staging.ts";
+import { withStaging, type WriteOptions } from "../../../src/io/staging.ts";
 import type { FileContents } from "../../declaration/values.ts";
 import { stageContents } from "./outputs.ts";
 
@@ -9,8 +9,8 @@ export async function writeContents(
   contents: FileContents,
   options: WriteOptions = {},
 ): Promise<void> {
-  requireReplaceable(path, options);
-  await withStaging((staging) =>
-    touching("write", path, () => stageContents(staging, path, contents))
+  await withStaging(
+    options,
+    (staging) => touching("write", path, () => stageContents(staging, path, contents)),
   );
 }

@@ -2,6 +2,7 @@
 import type { Context } from "../../../src/core/context.ts";
 import { ParameterError } from "../../../src/core/errors.ts";
 import { describeSize, type Grid } from "../../../src/raster/grid.ts";
+import type { Raster } from "../../../src/raster/raster.ts";
 import { withStaging } from "../../../src/io/staging.ts";
 import { mainOutputs } from "../../declaration/algorithm.ts";
 import { kebabCase, requireKnown } from "../../declaration/names.ts";
@@ -9,7 +10,14 @@ import { loadAlgorithm } from "../../registry.ts";
 import type { Spec } from "../../declaration/spec.ts";
 import type { ReportValues } from "../../declaration/values.ts";
 import { checkedFileReferences, loadFiles } from "./inputs.ts";
-import { checkTargets, type SaveOptions, stageProducts, type Target, targetOf } from "./outputs.ts";
+import {
+  checkFormats,
+  checkTargets,
+  type SaveOptions,
+  stageProducts,
+  type Target,
+  targetOf,
+} from "./outputs.ts";
 
 /** How to work in tiles. Neither changes a result. */
 export interface TileOptions {
@@ -47,8 +55,8 @@ export async function runJob(job: Job, context: Context): Promise<JobResult> {
   const files = checkedFileReferences(spec, job.parameters);
   const targets = targetsOf(spec, job.outputs);
   const seconds = { read: 0, compute: 0, write: 0 };
-  return await withStaging(async (staging) => {
-    await checkTargets([...targets.values()], job, staging);
+  return await withStaging(job, async (staging) => {
+    await checkTargets([...targets.values()], staging);
     const bytesPerCell = (spec.bytesPerCell ?? 0) +
       BYTES_PER_FURTHER_FILE * (files.size + targets.size - 2);
     const admit = (grid: Grid): void =>
@@ -61,6 +69,10 @@ export async function runJob(job: Job, context: Context): Promise<JobResult> {
       "read",
       () => loadFiles(spec, files, context.part(0, 0.1), admit),
     );
+    // An algorithm that edits its DEM, or routes water over it, keeps to its grid.
+    if (loaded.dem && (spec.group === "erosion" || spec.group === "water")) {
+      await checkFormats([...targets.values()], (loaded.dem as Raster).grid);
+    }
     const { outputs, report } = await timed(
       seconds,
       "compute",

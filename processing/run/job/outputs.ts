@@ -1,13 +1,15 @@
 // Checks where outputs go before the work starts, and stages them when it is done.
-import { extname, resolve } from "node:path";
+import { extname } from "node:path";
 import type { Context } from "../../../src/core/context.ts";
 import { ParameterError } from "../../../src/core/errors.ts";
 import type { Layer } from "../../../src/vector/layer.ts";
+import type { Grid } from "../../../src/raster/grid.ts";
 import type { Picture } from "../../../src/raster/picture.ts";
 import type { Raster } from "../../../src/raster/raster.ts";
 import type { AttributeTable } from "../../../src/table/table.ts";
 import { touching } from "../../../src/io/file_errors.ts";
-import { requireReplaceable, type Staging } from "../../../src/io/staging.ts";
+import { requireOwnPrjs, reserveFile } from "../../../src/io/namesakes.ts";
+import type { Staging } from "../../../src/io/staging.ts";
 import { kebabCase } from "../../declaration/names.ts";
 import type { OutputSpec } from "../../declaration/spec.ts";
 import type { FileContents, OutputValue } from "../../declaration/values.ts";
@@ -36,16 +38,13 @@ export interface Product extends Target {
 
 export function targetOf(name: string, spec: OutputSpec, path: string): Target {
   const kebab = kebabCase(name);
-  return { name: kebab, spec, path, layerName: name === "output" ? undefined : kebab };
+  const own = spec.kind === "vector" ? spec.layer : undefined;
+  return { name: kebab, spec, path, layerName: name === "output" ? own : kebab };
 }
 
 /** Fails now for whatever would stop the outputs from being written later. */
-export async function checkTargets(
-  targets: readonly Target[],
-  options: SaveOptions,
-  staging: Staging,
-): Promise<void> {
-  for (const sharing of byPath(targets)) {
+export async function checkTargets(targets: readonly Target[], staging: Staging): Promise<void> {
+  for (const sharing of byFile(targets, staging)) {
     const [{ name, spec, path }] = sharing;
     const areLayers = sharing.every(isLayerOfFile);
     if (sharing.length > 1 && !(areLayers && extensionOf(path) === "gpkg")) {
@@ -55,15 +54,27 @@ export async function checkTargets(
       );
     }
     if (areLayers) {
-      const { checkVectorTarget } = await import("../../../src/io/vector_file.ts");
-      await checkVectorTarget(path, sharing.flatMap((target) => target.layerName ?? []), options);
+      const { reserveLayers } = await import("../../../src/io/vector_file.ts");
+      await reserveLayers(staging, path, sharing.flatMap((target) => target.layerName ?? []));
+    } else if (spec.kind === "raster") {
+      await (await import("../../../src/io/raster_file.ts")).reserveRaster(
+        staging,
+        path,
+        spec.bands,
+      );
     } else {
-      if (spec.kind === "raster") {
-        (await import("../../../src/io/raster_file.ts")).checkRasterPath(path, spec.bands);
-      } else requireExtension(name, path, "extensions" in spec ? spec.extensions : TABLE_FORMATS);
-      requireReplaceable(path, options);
+      requireExtension(name, path, "extensions" in spec ? spec.extensions : TABLE_FORMATS);
+      reserveFile(staging, path);
     }
-    staging.pathFor(path);
+  }
+  requireOwnPrjs(staging, targets.map(({ path }) => path));
+}
+
+/** Fails now for a format that cannot hold `grid`, in a run whose rasters are all on it. */
+export async function checkFormats(targets: readonly Target[], grid: Grid): Promise<void> {
+  for (const { spec, path } of targets) {
+    if (spec.kind !== "raster" || /^tiff?$/.test(extensionOf(path))) continue;
+    (await import("../../../src/io/raster/write_other.ts")).requireGridFits(path, grid);
   }
 }
 
@@ -73,7 +84,7 @@ export async function stageProducts(
   staging: Staging,
   context: Context,
 ): Promise<void> {
-  const files = byPath(products);
+  const files = byFile(products, staging);
   for (const [index, sharing] of files.entries()) {
     const [{ name, spec, path, value }] = sharing;
     const part = context.part(index / files.length, (index + 1) / files.length);
@@ -81,13 +92,13 @@ export async function stageProducts(
     await touching("write", path, async () => {
       if (isLayerOfFile(sharing[0])) {
         const { stageLayers } = await import("../../../src/io/vector_file.ts");
-        await stageLayers(staging, path, sharing.map(namedLayer), options, part);
+        await stageLayers(staging, path, sharing.map(namedLayer), part);
       } else if (spec.kind === "raster") {
         const { stageRaster } = await import("../../../src/io/raster_file.ts");
         await stageRaster(staging, path, value as Raster, options, part);
       } else if (spec.kind === "table") {
         const { stageTable } = await import("../../../src/io/write_table.ts");
-        await stageTable(staging, path, value as AttributeTable, options, part);
+        await stageTable(staging, path, value as AttributeTable, part);
       } else if (spec.kind === "picture") {
         const { stagePicture } = await import("../../../src/io/picture_file.ts");
         await stagePicture(staging, path, value as Picture, options, part);
@@ -106,7 +117,7 @@ export async function stageContents(
 ): Promise<void> {
   const { bytes, sidecars = {} } = await contents.encode(extensionOf(path));
   const stem = path.slice(0, path.length - extname(path).length);
-  await Deno.writeFile(staging.pathFor(path), bytes);
+  await Deno.writeFile(reserveFile(staging, path), bytes);
   for (const [suffix, sidecar] of Object.entries(sidecars)) {
     await Deno.writeFile(staging.pathFor(stem + suffix), sidecar);
   }
@@ -121,8 +132,8 @@ export function namedLayer({ value, layerName }: Product): Layer | AttributeTabl
   return { ...layer, name: layerName ?? layer.name };
 }
 
-function byPath<T extends Target>(targets: readonly T[]): T[][] {
-  return [...Map.groupBy(targets, ({ path }) => resolve(path)).values()];
+function byFile<T extends Target>(targets: readonly T[], staging: Staging): T[][] {
+  return [...Map.groupBy(targets, ({ path }) => staging.identityOf(path)).values()];
 }
 
 function extensionOf(path: string): string {

@@ -3,7 +3,7 @@ import { type Context, createContext, type RunOptions } from "../../../src/core/
 import { ParameterError } from "../../../src/core/errors.ts";
 import type { Raster } from "../../../src/raster/raster.ts";
 import { touching } from "../../../src/io/file_errors.ts";
-import { requireReplaceable, type Staging, withStaging } from "../../../src/io/staging.ts";
+import { type Staging, withStaging } from "../../../src/io/staging.ts";
 import { fileReference } from "../job/inputs.ts";
 import { type Job, type JobResult, type Seconds, timed } from "../job/job.ts";
 import { checkTargets, type SaveOptions, stageProducts } from "../job/outputs.ts";
@@ -112,9 +112,9 @@ export async function runPrepared(
     await touching("write", path, () => Deno.mkdir(dirname(path), { recursive: true }));
   }
 
-  await withStaging(async (staging: Staging) => {
-    await checkTargets(targets, options, staging);
-    if (project) requireReplaceable(project, options);
+  await withStaging(options, async (staging: Staging) => {
+    await checkTargets(targets, staging);
+    if (project) staging.reserve(project);
     const computing = context.part(0.03, 0.9), saved: Saved[] = [];
     for (const [index, { title, steps }] of recipes.entries()) {
       const part = computing.part(index / recipes.length, (index + 1) / recipes.length);

@@ -45,9 +45,9 @@ export class TaskGraph {
 
   /** Checks that the job can run. Finished tiles of the same work are kept, and others removed. */
   static async start(prepared: Prepared, context: Context): Promise<TaskGraph> {
-    const { job, spec, parent, key, grid, inputs, method } = prepared, staging = new Staging();
+    const { job, spec, parent, key, grid, inputs, method } = prepared, staging = new Staging(job);
     try {
-      await checkTargets([...targetsOf(spec, job.outputs).values()], job, staging);
+      await checkTargets([...targetsOf(spec, job.outputs).values()], staging);
     } finally {
       staging.discard();
     }

@@ -23,7 +23,7 @@ export async function writeProducts(
   const { tiling, scratch, inputs: { dem, storedGrid: grid = task.grid }, metresPerUnit } = task,
     report = method.report(task);
   const provenance = provenanceOf(spec, checked, report), outputs = Object.entries(job.outputs);
-  await withStaging(async (staging) => {
+  await withStaging(job, async (staging) => {
     for (const [index, [name, path]] of outputs.entries()) {
       const output = spec.outputs[name], edits = output.kind === "raster" && output.edits;
       const styleOf = (

@@ -8,6 +8,7 @@ import { type Band, type DataType, METRES_PER_Z_UNIT, type ZUnit } from "../../r
 import { touching } from "../file_errors.ts";
 import { isTiff, openBytes, readRange } from "../tiff/directory.ts";
 import { openGeoTiff } from "../tiff/open_geotiff.ts";
+import { splitAddress } from "../vector/source.ts";
 import { plainTransform, zUnitNamed } from "./metadata.ts";
 import { type BandSource, fitsFloat32, type ValueRule, type Values, voidRange } from "./source.ts";
 
@@ -62,15 +63,16 @@ const INTEGER_TYPES: Readonly<Record<string, DataType>> = {
 const OTHER_LENGTHS: Readonly<Record<string, number>> = { cm: 0.01, dm: 0.1, km: 1000 };
 
 export async function openRaster(
-  path: string,
+  address: string,
   options: ReadRasterOptions,
   context: Context,
 ): Promise<OpenRaster> {
+  const { path, layer } = splitAddress(address);
   checkOptions(options);
   const givenCrs = typeof options.crs === "string"
     ? await (await import("../crs_lookup.ts")).parseCrs(options.crs)
     : options.crs;
-  const source = await openBand(path, options.band ?? 1, !givenCrs);
+  const source = await openBand(path, options.band ?? 1, !givenCrs, layer);
   try {
     const grid = gridOf(path, source, givenCrs ?? source.crs ?? null, options, context);
     const zUnit = options.zUnit ?? zUnitOf(path, source, grid, options, context);
@@ -118,6 +120,7 @@ async function openBand(
   path: string,
   band: number,
   wantsCrs: boolean,
+  layer?: string,
 ): Promise<BandSource> {
   const { isFile, isDirectory, size } = await touching("read", path, () => Deno.statSync(path));
   if (!isFile) {
@@ -137,7 +140,7 @@ async function openBand(
     const { openMosaic } = await import("./open_mosaic.ts");
     source = await openMosaic(path, vrt, band, wantsCrs, (...patch) => openBand(...patch, false));
   }
-  return source ?? (await import("./open_other.ts")).openOther(path, band, wantsCrs);
+  return source ?? (await import("./open_other.ts")).openOther(path, band, wantsCrs, layer);
 }
 
 function requireInside(path: string, source: BandSource, window: Window): void {

@@ -1,6 +1,8 @@
 // One band of any raster that GDAL reads.
+import { basename } from "node:path";
 import { DataError } from "../../core/errors.ts";
 import { type GdalDataset, loadGdal } from "../gdal.ts";
+import { hasJournal, snapshotOf } from "../vector/sqlite.ts";
 import { sidecarCrs } from "./sidecar_crs.ts";
 import { type BandSource, convertRow, fitsFloat32, maskRow } from "./source.ts";
 import { parseVrt } from "./vrt.ts";
@@ -12,9 +14,13 @@ export async function openOther(
   path: string,
   band: number,
   wantsCrs: boolean,
+  layer?: string,
 ): Promise<BandSource> {
   const failure = `Cannot read ${path} as a raster`;
-  const dataset = (await loadGdal()).open(path, "raster", { failure });
+  // GDAL sees the host's files without their locks, so it cannot follow SQLite's journal.
+  const source = hasJournal(path) ? { [basename(path)]: await snapshotOf(path) } : path;
+  const options = layer === undefined ? [] : [`TABLE=${layer}`];
+  const dataset = (await loadGdal()).open(source, "raster", { failure, options });
   try {
     const { header, wkt, element, masked } = parseVrt(describe(dataset, path), band, path);
     if (header.storedType.startsWith("c")) {
@@ -66,7 +72,8 @@ function describe(dataset: GdalDataset, path: string): string {
     .filter(([key]) => key.endsWith("_NAME")).map(([, name]) => name.split(":").at(-1));
   throw new DataError(
     names.length
-      ? `${path} holds several rasters (${names.join(", ")}). Save the one you want as a GeoTIFF.`
+      ? `${path} holds several rasters (${names.join(", ")}). ` +
+        `Name one, as in "${path}|layername=${names[0]}".`
       : `${path} holds no raster band.`,
   );
 }

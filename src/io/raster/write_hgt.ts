@@ -8,27 +8,37 @@ import { metresPerHeightUnit, type Raster } from "../../raster/raster.ts";
 
 const SIDES = [1201, 3601], VOID = -32768;
 
+export function requireSrtmTile(path: string, grid: Grid): void {
+  const name = tileName(grid);
+  if (!name) {
+    throw refusal(path, "an SRTM tile is one degree of WGS 84 in 1201² or 3601² cells. Use .tif");
+  }
+  if (!basename(path).toUpperCase().startsWith(name)) {
+    throw refusal(
+      path,
+      `an SRTM tile is placed by its name, which for this one starts with ${name}`,
+    );
+  }
+}
+
+function refusal(path: string, reason: string): ParameterError {
+  return new ParameterError(`Cannot write ${path}: ${reason}.`);
+}
+
 export async function writeHgt(
   staged: string,
   path: string,
   raster: Raster,
   context: Context,
 ): Promise<void> {
-  const refuse = (reason: string): ParameterError =>
-    new ParameterError(`Cannot write ${path}: ${reason}.`);
-  const name = tileName(raster.grid);
-  if (!name) {
-    throw refuse("an SRTM tile is one degree of WGS 84 in 1201² or 3601² cells. Use .tif");
-  }
-  if (!basename(path).toUpperCase().startsWith(name)) {
-    throw refuse(`an SRTM tile is placed by its name, which for this one starts with ${name}`);
-  }
   const { values } = raster, metres = metresPerHeightUnit(raster);
   const view = new DataView(new ArrayBuffer(2 * values.length));
   let rounded = false;
   for (let cell = 0; cell < values.length; cell++) {
     const exact = values[cell] * metres, whole = Math.round(exact);
-    if (Math.abs(whole) > 32767) throw refuse(`an SRTM tile cannot hold a height of ${whole} m`);
+    if (Math.abs(whole) > 32767) {
+      throw refusal(path, `an SRTM tile cannot hold a height of ${whole} m`);
+    }
     rounded ||= Math.abs(whole - exact) > 0;
     view.setInt16(2 * cell, Number.isNaN(whole) ? VOID : whole);
   }

@@ -2,44 +2,46 @@
 import { basename, dirname, extname, join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { ParameterError } from "../../core/errors.ts";
-import { describeSize } from "../../raster/grid.ts";
+import { describeSize, type Grid } from "../../raster/grid.ts";
 import { type Raster, valueRange } from "../../raster/raster.ts";
 import { wktOf } from "../crs_lookup.ts";
 import { loadGdal } from "../gdal.ts";
-import type { WriteRasterOptions } from "../raster_file.ts";
-import { requireReplaceable } from "../staging.ts";
+import type { Compression } from "../tiff/tiff_writer.ts";
 import { writeGeoTiff } from "../tiff/write_geotiff.ts";
 import { encodeGreyImage, fullRange } from "./grey_image.ts";
 import { isUnplaced, provenanceItems, UNIT_NAMES } from "./metadata.ts";
 import { chooseStorage } from "./storage.ts";
 import { vrtText } from "./vrt.ts";
-import { writeHgt } from "./write_hgt.ts";
+import { requireSrtmTile, writeHgt } from "./write_hgt.ts";
 import { writeSidecars } from "./write_png.ts";
 
 // GDAL builds the whole file in memory, and it is then copied out.
 const BYTES_PER_CELL = { ".asc": 48, ".gpkg": 20 };
+
+/** Refuses a grid that the format of `path` cannot hold. */
+export function requireGridFits(path: string, grid: Grid): void {
+  const extension = extname(path).toLowerCase(), [, a, b, , d, e] = grid.transform;
+  if (extension === ".hgt") requireSrtmTile(path, grid);
+  if (extension in BYTES_PER_CELL && (b !== 0 || d !== 0 || a < 0 || e > 0)) {
+    throw new ParameterError(
+      `Cannot write ${path}: ${extension} cannot hold a rotated or flipped grid. Use .tif.`,
+    );
+  }
+}
 
 /** `staged` is where to write; `path` is the name that the user knows. */
 export async function writeOther(
   staged: string,
   path: string,
   raster: Raster,
-  options: WriteRasterOptions,
+  compress: Compression,
   context: Context,
 ): Promise<void> {
   const extension = extname(path).toLowerCase();
+  requireGridFits(path, raster.grid);
   if (extension === ".hgt") return await writeHgt(staged, path, raster, context);
   if (extension === ".png") return await writePng(staged, path, raster, context);
-  if (extension === ".vrt") {
-    requireReplaceable(`${path}.tif`, options);
-    return await writeVrt(staged, raster, options, context);
-  }
-  const [, a, b, , d, e] = raster.grid.transform;
-  if (b !== 0 || d !== 0 || a < 0 || e > 0) {
-    throw new ParameterError(
-      `Cannot write ${path}: ${extension} cannot hold a rotated or flipped grid. Use .tif.`,
-    );
-  }
+  if (extension === ".vrt") return await writeVrt(staged, raster, compress, context);
   const bytes = raster.values.length * BYTES_PER_CELL[extension as keyof typeof BYTES_PER_CELL];
   context.requireMemory(bytes, `Writing ${describeSize(raster.grid)} as ${extension}`);
   if (extension === ".asc") {
@@ -99,7 +101,7 @@ async function writePng(
 async function writeVrt(
   staged: string,
   raster: Raster,
-  { compress = "none" }: WriteRasterOptions,
+  compress: Compression,
   context: Context,
 ): Promise<void> {
   const { grid, zUnit } = raster, { type, nodata } = chooseStorage(raster);

@@ -15,6 +15,12 @@ export const EPOCH = "1970-01-01T00:00:00.000Z";
 const NOW = "(strftime('%Y-%m-%dT%H:%M:%fZ','now'))";
 const FIRST_CUSTOM_SRS = 100000;
 const UNDEFINED_SRS = -1;
+const UNDEFINED = "undefined";
+const WKT2_COLUMN = "definition_12_063";
+// Where a file has that column, the standard wants it filled for EPSG:4326.
+const WGS84_WKT2 = 'GEODCRS["WGS 84",DATUM["World Geodetic System 1984",ELLIPSOID["WGS 84",' +
+  '6378137,298.257223563]],CS[ellipsoidal,2],AXIS["latitude",north],AXIS["longitude",east],' +
+  'ANGLEUNIT["degree",0.0174532925199433],ID["EPSG",4326]]';
 
 const TABLES = {
   gpkg_spatial_ref_sys: `srs_name TEXT NOT NULL, srs_id INTEGER NOT NULL PRIMARY KEY,
@@ -46,14 +52,30 @@ const TABLES = {
     owner TEXT(30), ui TEXT(30), update_time DATETIME DEFAULT ${NOW}`,
 };
 
-export function insert(
-  db: DatabaseSync,
-  table: string,
-  row: Record<string, string | number | null>,
-): number {
-  const columns = Object.keys(row);
-  const sql = `INSERT INTO ${table} (${columns.join()}) VALUES (${columns.map(() => "?").join()})`;
-  return Number(db.prepare(sql).run(...Object.values(row)).lastInsertRowid);
+export type Row = Record<string, string | number | null>;
+
+/** A row of `gpkg_spatial_ref_sys`. */
+export interface Srs {
+  readonly srs_name: string;
+  readonly srs_id: number;
+  readonly organization: string;
+  readonly organization_coordsys_id: number;
+  /** WKT 1, or "undefined". */
+  readonly definition: string;
+  /** WKT 2, or "undefined". */
+  readonly definition_12_063?: string;
+}
+
+/** Leaves out the columns that an older version of the table lacks. Returns the row's number. */
+export function insert(db: DatabaseSync, table: string, row: Row): number {
+  const columns = columnsOf(db, table).filter((name) => name in row);
+  const sql = `INSERT INTO ${table} (${columns.map(quoted)}) VALUES (${columns.map(() => "?")})`;
+  return Number(db.prepare(sql).run(...columns.map((name) => row[name])).lastInsertRowid);
+}
+
+function columnsOf(db: DatabaseSync, table: string): string[] {
+  return rows<{ name: string }>(db, "SELECT name FROM pragma_table_info(?)", table)
+    .map(({ name }) => name);
 }
 
 /** True if the table had to be made. */
@@ -78,29 +100,48 @@ export async function ensureCoreTables(db: DatabaseSync): Promise<void> {
 /** The id of a CRS in the file, which gains a row for it if it has none. */
 export async function srsIdOf(db: DatabaseSync, crs: Crs | null): Promise<number> {
   if (!crs) return UNDEFINED_SRS;
-  const definition = await wktOf(crs), { epsg } = crs;
-  const known = rows<Record<string, string | number>>(db, "SELECT * FROM gpkg_spatial_ref_sys");
-  const same = known.find((row) =>
-    epsg
-      ? /^EPSG$/i.test(`${row.organization}`) && row.organization_coordsys_id === epsg
-      : row.definition === definition
-  );
-  if (same) return Number(same.srs_id);
-  const ids = known.map((row) => Number(row.srs_id));
-  const id = epsg && !ids.includes(epsg) ? epsg : Math.max(FIRST_CUSTOM_SRS - 1, ...ids) + 1;
-  return insert(db, "gpkg_spatial_ref_sys", {
-    srs_name: parseWkt(definition)?.values[0] ?? "Unnamed",
-    srs_id: id,
+  const wkt = await wktOf(crs), root = parseWkt(wkt)!, { epsg } = crs;
+  return addSrs(db, {
+    srs_name: root.values[0] ?? "Unnamed",
+    srs_id: epsg ?? FIRST_CUSTOM_SRS,
     organization: epsg ? "EPSG" : "NONE",
-    organization_coordsys_id: epsg ?? id,
-    definition,
-    ..."definition_12_063" in (known[0] ?? {}) && { definition_12_063: "undefined" },
+    organization_coordsys_id: epsg ?? FIRST_CUSTOM_SRS,
+    ...root.keyword.endsWith("CS")
+      ? { definition: wkt }
+      : { definition: UNDEFINED, definition_12_063: wkt },
   });
+}
+
+/** The id of the row that defines the same CRS, which is added if there is none. */
+export function addSrs(db: DatabaseSync, srs: Srs): number {
+  const table = "gpkg_spatial_ref_sys", known = rows<Srs & Row>(db, `SELECT * FROM ${table}`);
+  const keyOf = (row: Srs): string | number | undefined => {
+    if (row.srs_id <= 0) return row.srs_id;
+    if (/^EPSG$/i.test(row.organization)) return row.organization_coordsys_id;
+    return row.definition === UNDEFINED ? row.definition_12_063 : row.definition;
+  };
+  const same = known.find((row) => keyOf(row) === keyOf(srs) && !row.epoch);
+  if (same) return same.srs_id;
+  const { definition_12_063 = UNDEFINED } = srs;
+  const needsWkt2 = srs.definition === UNDEFINED && definition_12_063 !== UNDEFINED;
+  if (needsWkt2 && !columnsOf(db, table).includes(WKT2_COLUMN)) {
+    // The standard allows it no default, and SQLite adds such a column only to an empty table.
+    db.exec(`DELETE FROM ${table}; ALTER TABLE ${table} ADD ${WKT2_COLUMN} TEXT NOT NULL`);
+    for (const row of known) {
+      insert(db, table, { ...row, [WKT2_COLUMN]: row.srs_id === 4326 ? WGS84_WKT2 : UNDEFINED });
+    }
+    addExtension(db, "crs_wkt", table, WKT2_COLUMN);
+  }
+  const ids = known.map((row) => row.srs_id);
+  const id = ids.includes(srs.srs_id) ? Math.max(FIRST_CUSTOM_SRS - 1, ...ids) + 1 : srs.srs_id;
+  const code = srs.organization === "NONE" ? id : srs.organization_coordsys_id;
+  insert(db, table, { ...srs, definition_12_063, srs_id: id, organization_coordsys_id: code });
+  return id;
 }
 
 export function addExtension(
   db: DatabaseSync,
-  name: "metadata" | "rtree",
+  name: "metadata" | "rtree" | "crs_wkt",
   table: string,
   column: string | null = null,
 ): void {
@@ -108,7 +149,7 @@ export function addExtension(
   insert(db, "gpkg_extensions", {
     table_name: table,
     column_name: column,
-    extension_name: name === "rtree" ? "gpkg_rtree_index" : "gpkg_metadata",
+    extension_name: name === "rtree" ? "gpkg_rtree_index" : `gpkg_${name}`,
     definition: `http://www.geopackage.org/spec120/#extension_${name}`,
     scope: name === "rtree" ? "write-only" : "read-write",
   });
@@ -160,26 +201,18 @@ export function addStyle(db: DatabaseSync, layer: Layer, geometryColumn: string)
   });
 }
 
-/** The layers of features, and the tables that have no geometry. */
-export function layerNames(db: DatabaseSync): string[] {
-  const sql = "SELECT table_name FROM gpkg_contents WHERE data_type IN ('features', 'attributes')";
-  return rows<{ table_name: string }>(db, sql).map((row) => row.table_name);
-}
-
-/** Removes a layer or table with its index, styles and metadata. */
+/** Removes a layer, table or raster with its index, styles and metadata. */
 export function dropLayer(db: DatabaseSync, name: string): void {
   const isIt = "= ?1 COLLATE NOCASE";
   const remove = (table: string, where: string): void => {
     if (hasTable(db, table)) db.prepare(`DELETE FROM ${table} WHERE ${where}`).run(name);
   };
-  const [old] = rows<{ column_name: string }>(
-    db,
-    `SELECT column_name FROM gpkg_geometry_columns WHERE table_name ${isIt}`,
-    name,
-  );
-  if (!old && !hasTable(db, name)) return;
-  db.exec(`DROP TABLE IF EXISTS ${quoted(name)}`);
-  if (old) db.exec(`DROP TABLE IF EXISTS ${quoted(`rtree_${name}_${old.column_name}`)}`);
+  const shapes = hasTable(db, "gpkg_geometry_columns")
+    ? rows<Row>(db, `SELECT * FROM gpkg_geometry_columns WHERE table_name ${isIt}`, name)
+    : [];
+  for (const table of [name, ...shapes.map((row) => `rtree_${name}_${row.column_name}`)]) {
+    db.exec(`DROP TABLE IF EXISTS ${quoted(table)}`);
+  }
   if (hasTable(db, "gpkg_metadata_reference")) {
     const used = "SELECT md_file_id FROM gpkg_metadata_reference WHERE";
     remove(
@@ -188,6 +221,9 @@ export function dropLayer(db: DatabaseSync, name: string): void {
     );
   }
   remove("layer_styles", `f_table_name ${isIt}`);
-  const lists = "metadata_reference data_columns extensions ogr_contents geometry_columns contents";
+  remove("gpkg_2d_gridded_coverage_ancillary", `tile_matrix_set_name ${isIt}`);
+  remove("gpkg_2d_gridded_tile_ancillary", `tpudt_name ${isIt}`);
+  const lists = "metadata_reference data_columns extensions ogr_contents geometry_columns " +
+    "tile_matrix tile_matrix_set contents";
   for (const list of lists.split(" ")) remove(`gpkg_${list}`, `table_name ${isIt}`);
 }

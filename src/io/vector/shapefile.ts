@@ -8,9 +8,6 @@ import { readBytes } from "../file_errors.ts";
 import { findBeside } from "../raster/sidecars.ts";
 import { cut, storedValue, unusedName } from "./attributes.ts";
 
-/** What goes stale when a Shapefile is replaced. */
-export const SHAPEFILE_SIDECARS = [".shx", ".dbf", ".prj", ".cpg", ".qpj", ".qix", ".sbn", ".sbx"];
-
 /** The table's date is fixed, so that equal runs write equal bytes. */
 export const SHAPEFILE_OPTIONS = [
   "ENCODING=UTF-8",

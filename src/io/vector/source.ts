@@ -63,3 +63,9 @@ export function kindNamed(type: string): GeometryKind | undefined {
   if (/line|curve|string/i.test(type)) return "line";
   return /point/i.test(type) ? "point" : undefined;
 }
+
+/** QGIS's way to name a layer. */
+export function splitAddress(address: string): { path: string; layer?: string } {
+  const [, path = address, layer] = /^(.+)\|layername=(.*)$/s.exec(address) ?? [];
+  return { path, layer };
+}

@@ -1,16 +1,13 @@
-// Writes layers into a new GeoPackage, or into a copy of an existing one.
+// Writes layers into a staged GeoPackage.
 import { DatabaseSync, type SQLInputValue } from "node:sqlite";
 import type { Context } from "../../core/context.ts";
-import { FileError, ParameterError } from "../../core/errors.ts";
 import type { AttributeTable } from "../../table/table.ts";
 import type { AttributeType, Layer } from "../../vector/layer.ts";
 import { boundsOf, pathsOf } from "../../vector/shapes.ts";
-import { exists } from "../file_errors.ts";
-import { requireReplaceable, type WriteOptions } from "../staging.ts";
 import { storedValue, unusedName } from "./attributes.ts";
 import * as schema from "./geopackage_schema.ts";
 import { addSpatialIndex } from "./spatial_index.ts";
-import { guarded, hasTable, headOf, isSqlite, quoted, reading } from "./sqlite.ts";
+import { guarded, quoted, WRITING } from "./sqlite.ts";
 import { GeometryEncoder } from "./wkb.ts";
 
 const COLUMN_TYPES: Readonly<Record<AttributeType, string>> = {
@@ -25,58 +22,8 @@ const GEOMETRY_TYPES = { point: "POINT", line: "LINESTRING", polygon: "POLYGON" 
 const VALUES_PER_INSERT = 1024;
 // QGIS draws a smaller layer at once, with or without an index.
 const INDEXED_FROM = 20_000;
-const WRITING = { enableForeignKeyConstraints: false, defensive: false };
 
-/** Refuses what would lose a layer. True if there is a GeoPackage at `path` to add to. */
-export async function checkGeoPackage(
-  path: string,
-  names: readonly string[],
-  options: WriteOptions,
-): Promise<boolean> {
-  const reserved = names.find((name) => /^(gpkg|sqlite_|rtree_|layer_styles$|\s*$)|\0/i.test(name));
-  if (reserved !== undefined) {
-    throw new ParameterError(`A layer of a GeoPackage cannot be called "${reserved}".`);
-  }
-  if (!exists(path)) return false;
-  if (Deno.lstatSync(path).isDirectory || !isSqlite(await headOf(path))) {
-    requireReplaceable(path, options);
-    return false;
-  }
-  await requireClosed(path);
-  return await reading(path, (db) => {
-    if (!hasTable(db, "gpkg_contents")) {
-      throw new FileError(`Cannot add a layer to ${path}: it is a database but no GeoPackage.`);
-    }
-    const layers = schema.layerNames(db).map((name) => name.toLowerCase());
-    for (const name of names.filter((name) => hasTable(db, name))) {
-      if (!layers.includes(name.toLowerCase())) {
-        throw new FileError(`${path} has a raster or table called ${name}. Write to another file.`);
-      }
-      if (options.overwrite) continue;
-      throw new FileError(`${path} has a layer ${name} already. Pass --overwrite to replace it.`);
-    }
-    return true;
-  });
-}
-
-/** A journal beside the old file would be played into the new one, and corrupt it. */
-async function requireClosed(path: string): Promise<void> {
-  const hasJournal = (): boolean =>
-    exists(`${path}-wal`) ||
-    (exists(`${path}-journal`) && Deno.statSync(`${path}-journal`).size > 0);
-  if (!hasJournal()) return;
-  // SQLite settles a journal that a crash left behind, and keeps one that is in use.
-  await guarded("write", path, () => {
-    using db = new DatabaseSync(path);
-    hasTable(db, "gpkg_contents");
-  });
-  if (!hasJournal()) return;
-  throw new FileError(
-    `Cannot write ${path}: another program has it open. Close it there, or write to another file.`,
-  );
-}
-
-/** `staged` is a scratch copy, so it needs no journal. `path` is the name for messages. */
+/** `staged` is a scratch file, so it needs no journal. `path` is the name for messages. */
 export function writeGeoPackage(
   staged: string,
   path: string,

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { DataError, FileError, ParameterError } from "../../../src/core/errors.ts";
+import { ParameterError } from "../../../src/core/errors.ts";
 import { readRaster, writeRaster } from "../../../src/io/raster_file.ts";
 import { assert, assertFails, assertSameValues } from "../../support/assert.ts";
 import {
@@ -9,7 +9,7 @@ import {
   readWithGdal,
 } from "../../support/gdal_raster.ts";
 import { NEEDS_GDAL, testNeeding } from "../../support/needs.ts";
-import { inFolder, outputOf } from "../../support/process.ts";
+import { inFolder } from "../../support/process.ts";
 import { degreeGrid, hills, QUIET, rasterOf, utmGrid } from "../../support/terrain.ts";
 
 const provenance = { algorithm: "noise-terrain", version: "1", parameters: {} };
@@ -132,21 +132,3 @@ Deno.test("a format refuses what it cannot hold", () =>
     await assertFails(write("a.hgt", tile), ParameterError, /S04W008/);
     assert.deepEqual([...Deno.readDirSync(folder)], []);
   }));
-
-testNeeding(
-  NEEDS_GDAL,
-  "a GeoPackage with other layers is not replaced",
-  () =>
-    inFolder(async (folder) => {
-      const [tif, path, csv] = ["a.tif", "a.gpkg", "roads.csv"].map((name) => join(folder, name));
-      const dem = hills(utmGrid(8, 8)), write = () => writeRaster(path, dem, { overwrite: true });
-      await writeRaster(tif, dem);
-      await write();
-      await write();
-      await gdalTranslate(tif, path, "-co", "APPEND_SUBDATASET=YES", "-co", "RASTER_TABLE=second");
-      await assertFails(() => readRaster(path), DataError, /several rasters \(a, second\)/);
-      Deno.writeTextFileSync(csv, "a,b\n1,2\n");
-      await outputOf("ogr2ogr", ["-update", path, csv]);
-      await assertFails(write, FileError, /roads/, /second/, /would be lost/);
-    }),
-);
