@@ -1,20 +1,9 @@
+import { escapeXml } from "../core/xml.ts";
+
+export { escapeXml };
+
 /** The font that ships with Terrarill, and what an SVG viewer without it should use. */
 export const FONT_FAMILY = "'PT Sans', 'Segoe UI', Helvetica, Arial, sans-serif";
-
-const ENTITIES: Readonly<Record<string, string>> = {
-  "&": "&amp;",
-  "<": "&lt;",
-  ">": "&gt;",
-  '"': "&quot;",
-  "'": "&apos;",
-};
-
-/** Text that is safe in an element or an attribute. What XML cannot hold is dropped. */
-export function escapeXml(text: string): string {
-  return text
-    .replace(/[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, "")
-    .replace(/[&<>"']/g, (character) => ENTITIES[character]);
-}
 
 export interface TextStyle {
   size?: number;

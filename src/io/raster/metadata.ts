@@ -47,3 +47,12 @@ export function provenanceItems(provenance: Provenance | undefined): Record<stri
     }
     : {};
 }
+
+/** A number as C prints it, "nan" and "-inf" included; undefined for anything else. */
+export function numberOf(text: string | undefined): number | undefined {
+  if (!text?.trim()) return undefined;
+  if (/nan|#IND/i.test(text)) return NaN;
+  if (/inf/i.test(text)) return text.includes("-") ? -Infinity : Infinity;
+  const number = Number(text.replace(",", "."));
+  return Number.isNaN(number) ? undefined : number;
+}

@@ -5,6 +5,8 @@ import type { Context } from "../../core/context.ts";
 import { DataError, FileError } from "../../core/errors.ts";
 import type { Window } from "../../raster/grid.ts";
 import { exists } from "../file_errors.ts";
+import { elementsOf, parseXml, textOf, type XmlElement } from "../xml.ts";
+import { numberOf } from "./metadata.ts";
 import { sidecarCrs } from "./sidecar_crs.ts";
 import {
   type BandSource,
@@ -16,7 +18,6 @@ import {
   voidRange,
 } from "./source.ts";
 import { parseVrt, storedTypeOf } from "./vrt.ts";
-import { elementsOf, numberOf, textOf, unescapeXml } from "./xml.ts";
 
 /** One file's place in the mosaic. */
 interface Patch {
@@ -40,18 +41,20 @@ const BAND_ROWS = 512, BAND_CELLS = 2 ** 22;
 /** Undefined for a VRT that resamples, computes, masks or holds other formats. */
 export async function openMosaic(
   path: string,
-  xml: string,
+  text: string,
   band: number,
   wantsCrs: boolean,
   open: Opener,
 ): Promise<BandSource | undefined> {
-  if (!/<\/VRTDataset>\s*$/.test(xml) || !/<VRTRasterBand/.test(xml)) return undefined;
-  if (/subClass="(?!VRTSourcedRasterBand)|<!--|<!\[CDATA|<HideNoData|<ColorTable/i.test(xml)) {
-    return;
-  }
+  const xml = parseXml(text);
+  if (!xml || xml.attributes.subclass || !elementsOf(xml, "VRTRasterBand").length) return undefined;
   const { header, wkt, element, masked } = parseVrt(xml, band, path);
-  const patches = [...element.inner.matchAll(/<(\w+Source)\b[^>]*>(.*?)<\/\1>/gs)]
-    .map(([, kind, inner]) => patchOf(kind, inner, header.storedType, path));
+  const parts = elementsOf(element, "*"),
+    { subclass = "VRTSourcedRasterBand" } = element.attributes;
+  if (subclass !== "VRTSourcedRasterBand") return undefined;
+  if (parts.some(({ name }) => /^(HideNoData|ColorTable)/i.test(name))) return undefined;
+  const patches = parts.filter(({ name }) => /Source$/i.test(name))
+    .map((source) => patchOf(source, header.storedType, path));
   const sized = [header.width, header.height].every((side) => Number.isInteger(side) && side > 0);
   if (masked || !sized || !patches.every((patch) => patch !== undefined)) return undefined;
   const lost = patches.find((patch) => !exists(patch.path));
@@ -84,14 +87,14 @@ export async function openMosaic(
   }
 }
 
-function patchOf(kind: string, xml: string, storedType: string, vrt: string): Patch | undefined {
+function patchOf(xml: XmlElement, storedType: string, vrt: string): Patch | undefined {
   const [file] = elementsOf(xml, "SourceFilename");
-  const name = unescapeXml(file?.inner ?? "");
+  const name = textOf(file) ?? "", kind = xml.name;
   const [from, to] = ["SrcRect", "DstRect"].map((rectangle) => windowIn(xml, rectangle));
   const band = Number(textOf(xml, "SourceBand") ?? 1);
   const type = elementsOf(xml, "SourceProperties")[0]?.attributes.datatype;
   const plain = /^(Simple|Complex)Source$/.test(kind) &&
-    [...xml.matchAll(/<(\w+)/g)].every(([, child]) => PLAIN_ELEMENTS.test(child)) &&
+    elementsOf(xml, "*").every((child) => PLAIN_ELEMENTS.test(child.name)) &&
     /\.tiff?$/i.test(name) && !/^(\/vsi|\w\w+:)/.test(name) && Number.isInteger(band) &&
     type !== undefined && storedTypeOf(type) === storedType;
   if (!plain || !from || !to || from.width !== to.width || from.height !== to.height) return;
@@ -105,7 +108,7 @@ function patchOf(kind: string, xml: string, storedType: string, vrt: string): Pa
 }
 
 /** Undefined unless the rectangle is of whole cells. */
-function windowIn(xml: string, name: string): Window | undefined {
+function windowIn(xml: XmlElement, name: string): Window | undefined {
   const { xoff, yoff, xsize, ysize } = elementsOf(xml, name)[0]?.attributes ?? {};
   const numbers = [xoff, yoff, xsize, ysize].map(Number);
   if (!numbers.every((number) => Math.abs(number - Math.round(number)) < 1e-3)) return undefined;

@@ -3,10 +3,10 @@ import { basename } from "node:path";
 import { DataError } from "../../core/errors.ts";
 import { type GdalDataset, loadGdal } from "../gdal.ts";
 import { hasJournal, snapshotOf } from "../vector/sqlite.ts";
+import { elementsOf, parseXml, type XmlElement } from "../xml.ts";
 import { sidecarCrs } from "./sidecar_crs.ts";
 import { type BandSource, convertRow, fitsFloat32, maskRow } from "./source.ts";
 import { parseVrt } from "./vrt.ts";
-import { elementsOf } from "./xml.ts";
 
 const CELLS_AT_ONCE = 2 ** 21;
 
@@ -33,7 +33,7 @@ export async function openOther(
       ...["-a_ullr", "0", "1", "1", "0"],
       ...["-b", `${band}`, ...masked ? ["-b", `mask,${band}`] : []],
     ];
-    const greys = greyPalette(element.inner);
+    const greys = greyPalette(element);
     return {
       ...header,
       nodata: greys ? undefined : header.nodata,
@@ -64,9 +64,10 @@ export async function openOther(
 }
 
 /** The file as a VRT, which unlike gdalinfo's JSON keeps every digit. */
-function describe(dataset: GdalDataset, path: string): string {
+function describe(dataset: GdalDataset, path: string): XmlElement {
   const vrt = new TextDecoder().decode(dataset.translate("as.vrt", ["-of", "VRT"]).get("as.vrt"));
-  if (vrt.includes("<VRTRasterBand")) return vrt;
+  const xml = parseXml(vrt);
+  if (xml && elementsOf(xml, "VRTRasterBand").length) return xml;
   const { metadata } = dataset.info<{ metadata?: { SUBDATASETS?: Record<string, string> } }>();
   const names = Object.entries(metadata?.SUBDATASETS ?? {})
     .filter(([key]) => key.endsWith("_NAME")).map(([, name]) => name.split(":").at(-1));
@@ -79,8 +80,8 @@ function describe(dataset: GdalDataset, path: string): string {
 }
 
 /** Image editors shrink a grey picture by giving it a palette, whose order means nothing. */
-function greyPalette(band: string): number[] | undefined {
-  const colours = elementsOf(band, "Entry").map(({ attributes }) => attributes);
+function greyPalette(band: XmlElement): number[] | undefined {
+  const colours = elementsOf(band, "ColorTable", "Entry").map(({ attributes }) => attributes);
   const allGrey = colours.length > 0 && colours.every(({ c1, c2, c3 }) => c1 === c2 && c1 === c3);
   const inOrder = colours.every(({ c1 }, index) => Number(c1) === index);
   return allGrey && !inOrder ? colours.map(({ c1 }) => Number(c1)) : undefined;

@@ -3,9 +3,10 @@ import { extname } from "node:path";
 import { DataError } from "../../core/errors.ts";
 import type { GeoTransform } from "../../raster/grid.ts";
 import { exists, readBytes } from "../file_errors.ts";
-import { timeSpanIn } from "./metadata.ts";
+import { element, elementsOf, optional, parseXml, textOf, writeXml } from "../xml.ts";
+import type { XmlElement } from "../xml.ts";
+import { numberOf, timeSpanIn } from "./metadata.ts";
 import type { BandFacts } from "./source.ts";
-import { elementsOf, escapeXml, numberOf, textOf } from "./xml.ts";
 
 /** The facts of a band, with the CRS as text. */
 export type AuxFacts = Omit<BandFacts, "crs"> & { readonly wkt?: string };
@@ -41,21 +42,21 @@ export async function readPrj(path: string): Promise<string | undefined> {
 }
 
 export async function readAuxXml(path: string, band: number): Promise<AuxFacts> {
-  return exists(`${path}.aux.xml`) ? parseAuxXml(await readText(`${path}.aux.xml`), band) : {};
+  const file = `${path}.aux.xml`, text = exists(file) ? await readText(file) : "";
+  if (!text.trim()) return {};
+  const xml = parseXml(text);
+  if (!xml) throw new DataError(`${file} is damaged: it is not XML. Mend it or delete it.`);
+  const bands = elementsOf(xml, "PAMRasterBand");
+  return factsOf(xml, bands.find(({ attributes }) => Number(attributes.band) === band));
 }
 
-function parseAuxXml(xml: string, band: number): AuxFacts {
-  const about = elementsOf(xml, "PAMRasterBand")
-    .find(({ attributes }) => Number(attributes.band) === band)?.inner ?? "";
-  return factsOf(xml, about);
-}
-
-/** An .aux.xml and a VRT spell these alike. `about` is the markup inside a band's element. */
-export function factsOf(xml: string, about: string): AuxFacts {
+/** An .aux.xml and a VRT spell these alike. `about` is a band's element. */
+export function factsOf(xml: XmlElement, about: XmlElement | undefined): AuxFacts {
   const transform = textOf(xml, "GeoTransform")?.split(",").map(Number);
   return {
-    // ArcGIS keeps the CRS in a WKT element of its own.
-    wkt: textOf(xml, "SRS") ?? textOf(xml, "WKT"),
+    // ArcGIS keeps the CRS in a WKT element of its own, at a depth that varies with its version.
+    wkt: textOf(xml, "SRS") ??
+      [0, 1, 2, 3].map((depth) => textOf(xml, ...Array(depth).fill("*"), "WKT")).find(Boolean),
     transform: transform?.length === 6 ? transform as unknown as GeoTransform : undefined,
     nodata: numberOf(textOf(about, "NoDataValue")),
     scale: numberOf(textOf(about, "Scale")),
@@ -63,19 +64,26 @@ export function factsOf(xml: string, about: string): AuxFacts {
     unit: textOf(about, "UnitType"),
     description: textOf(about, "Description"),
     time: timeSpanIn((name) =>
-      elementsOf(about, "MDI").find(({ attributes }) => attributes.key === name)?.inner
+      textOf(elementsOf(about, "Metadata", "MDI").find(({ attributes }) => attributes.key === name))
     ),
   };
 }
 
-export function auxXmlText({ wkt, transform, nodata, scale, offset, unit }: AuxFacts): string {
-  const element = (name: string, value: unknown): string =>
-    value === undefined ? "" : `  <${name}>${escapeXml(String(value))}</${name}>\n`;
-  const band = element("NoDataValue", nodata) + element("Offset", offset) +
-    element("Scale", scale) + element("UnitType", unit);
-  return "<PAMDataset>\n" + element("SRS", wkt) + element("GeoTransform", transform?.join(", ")) +
-    (band && `  <PAMRasterBand band="1">\n${band.replace(/^ /gm, "   ")}  </PAMRasterBand>\n`) +
-    "</PAMDataset>\n";
+/** The inverse of `factsOf`: the elements of the whole file, and those of its band. */
+export function factElements(facts: AuxFacts): [XmlElement[], XmlElement[]] {
+  const { wkt, transform, nodata, scale, offset, unit } = facts;
+  return [[...optional("SRS", wkt), ...optional("GeoTransform", transform?.join(", "))], [
+    ...optional("NoDataValue", Number.isNaN(nodata) ? "nan" : nodata),
+    ...optional("Offset", offset),
+    ...optional("Scale", scale),
+    ...optional("UnitType", unit),
+  ]];
+}
+
+export function auxXmlText(facts: AuxFacts): string {
+  const [whole, band] = factElements(facts);
+  if (band.length) whole.push(element("PAMRasterBand", { band: 1 }, band));
+  return writeXml(element("PAMDataset", {}, whole));
 }
 
 export function findBeside(path: string, suffixes: string[]): string | undefined {

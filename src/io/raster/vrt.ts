@@ -1,8 +1,7 @@
 // GDAL's VRT format: what one says of a band, and a VRT that stands for one GeoTIFF.
-import { element, writeXml, type XmlElement as NewElement } from "../xml.ts";
-import { type AuxFacts, factsOf } from "./sidecars.ts";
+import { element, elementsOf, textOf, writeXml, type XmlElement } from "../xml.ts";
+import { type AuxFacts, factElements, factsOf } from "./sidecars.ts";
 import { type BandSource, requireBand } from "./source.ts";
-import { elementsOf, type XmlElement } from "./xml.ts";
 
 export interface VrtBand {
   readonly header: Omit<BandSource, "crs" | "block" | "read" | "close">;
@@ -12,55 +11,51 @@ export interface VrtBand {
   readonly masked: boolean;
 }
 
-export function parseVrt(xml: string, band: number, path: string): VrtBand {
-  const size = elementsOf(xml, "VRTDataset")[0]?.attributes ?? {};
-  const unmasked = xml.replace(/<MaskBand>.*?<\/MaskBand>/gis, "");
-  const bands = elementsOf(unmasked, "VRTRasterBand");
+export function parseVrt(xml: XmlElement, band: number, path: string): VrtBand {
+  const bands = elementsOf(xml, "VRTRasterBand");
   requireBand(path, band, bands.length);
-  const element = bands[band - 1];
-  const { wkt, ...facts } = factsOf(unmasked, element.inner);
-  const hasAlpha = band < bands.length && /<ColorInterp>Alpha/i.test(bands.at(-1)!.inner);
+  const element = bands[band - 1], { wkt, ...facts } = factsOf(xml, element);
+  const hasAlpha = band < bands.length &&
+    /^alpha$/i.test(textOf(bands.at(-1), "ColorInterp") ?? "");
   return {
     header: {
       ...facts,
-      width: Number(size.rasterxsize),
-      height: Number(size.rasterysize),
+      width: Number(xml.attributes.rasterxsize),
+      height: Number(xml.attributes.rasterysize),
       bands: bands.length,
       storedType: storedTypeOf(element.attributes.datatype),
-      hasControlPoints: !facts.transform && /<GCPList/i.test(xml),
+      hasControlPoints: !facts.transform && elementsOf(xml, "GCPList").length > 0,
     },
     // A GeoPackage has to name a CRS even when there is none.
     wkt: /^\w+\["Undefined /.test(wkt ?? "") ? undefined : wkt,
     element,
-    masked: unmasked !== xml || (hasAlpha && facts.nodata === undefined),
+    masked: [xml, element].some((it) => elementsOf(it, "MaskBand").length) ||
+      (hasAlpha && facts.nodata === undefined),
   };
 }
 
 /** "int16" for GDAL's "Int16". */
-export function storedTypeOf(gdalType = "Byte"): string {
-  return gdalType.toLowerCase().replace("byte", "uint8");
+export function storedTypeOf(gdalType: string | number = "Byte"): string {
+  return String(gdalType).toLowerCase().replace("byte", "uint8");
 }
 
 export function vrtText(
   fileName: string,
   { width, height, type }: { width: number; height: number; type: string },
-  { wkt, transform, nodata, unit }: AuxFacts,
+  facts: AuxFacts,
   metadata: Readonly<Record<string, string>>,
 ): string {
   const dataType = type.replace("uint8", "Byte").replace(/^u?./, (start) => start.toUpperCase());
-  const optional = (name: string, value: unknown): NewElement[] =>
-    value === undefined ? [] : [element(name, {}, String(value))];
+  const [whole, band] = factElements(facts);
   return writeXml(element("VRTDataset", { rasterXSize: width, rasterYSize: height }, [
-    ...optional("SRS", wkt),
-    ...optional("GeoTransform", transform?.join(", ")),
+    ...whole,
     element(
       "Metadata",
       {},
       Object.entries(metadata).map(([key, text]) => element("MDI", { key }, text)),
     ),
     element("VRTRasterBand", { dataType, band: 1 }, [
-      ...optional("NoDataValue", Number.isNaN(nodata) ? "nan" : nodata),
-      ...optional("UnitType", unit),
+      ...band,
       element("SimpleSource", {}, [
         element("SourceFilename", { relativeToVRT: 1 }, fileName),
         element("SourceBand", {}, "1"),

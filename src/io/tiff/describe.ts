@@ -2,8 +2,9 @@
 import type { Grid } from "../../raster/grid.ts";
 import type { Band, ZUnit } from "../../raster/raster.ts";
 import type { Provenance } from "../../core/provenance.ts";
+import { escapeXml } from "../../core/xml.ts";
 import { isUnplaced, provenanceItems, TIME_ITEMS, UNIT_NAMES } from "../raster/metadata.ts";
-import { escapeXml } from "../raster/xml.ts";
+import { type Attributes, element, optional, writeXml, type XmlElement } from "../xml.ts";
 import { keysOfCrs } from "./geokeys.ts";
 import { georeferenceEntries } from "./georeference.ts";
 import { TAG } from "./tags.ts";
@@ -28,23 +29,23 @@ export async function describeImage(
   const entries = georeferenceEntries(grid && !isUnplaced(grid) ? grid.transform : undefined, keys);
 
   const items = Object.entries(provenanceItems(provenance))
-    .flatMap(([name, value]) => item(`name="${name}"`, value));
+    .flatMap(([name, value]) => item({ name }, value));
   bands.forEach(({ description, time }, sample) =>
     items.push(
-      ...item(`name="UNITTYPE" sample="${sample}" role="unittype"`, zUnit && UNIT_NAMES[zUnit]),
-      ...item(`name="DESCRIPTION" sample="${sample}" role="description"`, description),
-      ...item(`name="${TIME_ITEMS.start}" sample="${sample}"`, time?.start),
-      ...item(`name="${TIME_ITEMS.end}" sample="${sample}"`, time?.end),
+      ...item({ name: "UNITTYPE", sample, role: "unittype" }, zUnit && UNIT_NAMES[zUnit]),
+      ...item({ name: "DESCRIPTION", sample, role: "description" }, description),
+      ...item({ name: TIME_ITEMS.start, sample }, time?.start),
+      ...item({ name: TIME_ITEMS.end, sample }, time?.end),
     )
   );
   if (items.length) {
-    entries.push(textEntry(TAG.gdalMetadata, `<GDALMetadata>${items.join("\n")}</GDALMetadata>`));
+    entries.push(textEntry(TAG.gdalMetadata, writeXml(element("GDALMetadata", {}, items))));
   }
   if (nodata !== undefined) entries.push(textEntry(TAG.gdalNodata, String(nodata).toLowerCase()));
   return { entries, auxXml };
 }
 
 /** GDAL escapes each value twice. */
-function item(attributes: string, value: string | undefined): string[] {
-  return value ? [`<Item ${attributes}>${escapeXml(escapeXml(value))}</Item>`] : [];
+function item(attributes: Attributes, value: string | undefined): XmlElement[] {
+  return optional("Item", value ? escapeXml(value) : undefined, attributes);
 }

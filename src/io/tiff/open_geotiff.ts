@@ -1,10 +1,10 @@
 // A GeoTIFF's header and sidecars, understood as GDAL understands them.
 import type { Crs, GeoTiffKeys } from "../../raster/crs.ts";
 import { exists } from "../file_errors.ts";
-import { timeSpanIn } from "../raster/metadata.ts";
+import { numberOf, timeSpanIn } from "../raster/metadata.ts";
 import { readAuxXml, readPrj, readWorldFile } from "../raster/sidecars.ts";
 import { type BandFacts, type BandSource, requireBand } from "../raster/source.ts";
-import { elementsOf, numberOf, unescapeXml } from "../raster/xml.ts";
+import { elementsOf, parseXml, textOf, type XmlElement } from "../xml.ts";
 import { type ByteSource, type Directory, openBytes, readDirectories } from "./directory.ts";
 import { crsOfKeys, definesCrs, readKeys, verticalUnitOf } from "./geokeys.ts";
 import { readTransform } from "./georeference.ts";
@@ -23,13 +23,14 @@ export async function openGeoTiff(
   const { path } = source;
   const [main, ...others] = readDirectories(source);
   const layout = layoutOf(main, source);
-  if (!layout) return undefined;
+  const metadata = parseXml(main.text(TAG.gdalMetadata) || "<GDALMetadata/>");
+  if (!layout || !metadata) return undefined;
   requireBand(path, band, layout.bands);
   requireWhole(layout, source);
 
   const keys = readKeys(main);
   const { wkt, ...aux } = await readAuxXml(path, band);
-  const inner = bandFacts(main, keys, band);
+  const inner = bandFacts(main, elementsOf(metadata, "Item"), keys, band);
   const transform = aux.transform ?? readTransform(main, keys) ?? await readWorldFile(path);
   const nodata = aux.nodata ?? inner.nodata;
   const crs = wantsCrs ? await findCrs(path, keys, wkt) : undefined;
@@ -67,13 +68,19 @@ export async function openGeoTiff(
   };
 }
 
-function bandFacts(main: Directory, keys: GeoTiffKeys | undefined, band: number): BandFacts {
-  const items = elementsOf(main.text(TAG.gdalMetadata) ?? "", "Item");
+function bandFacts(
+  main: Directory,
+  items: XmlElement[],
+  keys: GeoTiffKeys | undefined,
+  band: number,
+): BandFacts {
   const item = (roleOrName: string): string | undefined => {
     const found = items.find(({ attributes }) =>
       (attributes.role ?? attributes.name) === roleOrName && Number(attributes.sample) === band - 1
     );
-    return found && unescapeXml(unescapeXml(found.inner));
+    // GDAL escapes each value twice; other writers do it once.
+    const text = textOf(found);
+    return text && (textOf(parseXml(`<Item>${text}</Item>`)) ?? text);
   };
   const verticalUnit = keys && verticalUnitOf(keys);
   const facts = {
