@@ -60,42 +60,12 @@ async function normalized(text: string): Promise<WktNode> {
   return parseWkt((await gdal()).wkt(text))!;
 }
 
+/** GDAL interprets them in a TIFF of one pixel. */
 async function wktOfKeys(keys: GeoTiffKeys): Promise<string | undefined> {
   return (await gdal()).using(
-    { "crs.tif": tiffWith(keys) },
+    { "crs.tif": (await import("./tiff/georeference.ts")).pixelWith(keys) },
     "raster",
     (tiff) => tiff.info<{ coordinateSystem?: { wkt: string } }>().coordinateSystem?.wkt,
     { failure: "Cannot read the CRS's GeoTIFF keys" },
   );
-}
-
-/** A TIFF of one pixel that carries the keys, for GDAL to interpret. */
-function tiffWith({ directory, doubles = [], ascii = "" }: GeoTiffKeys): Uint8Array {
-  const [ASCII, SHORT, DOUBLE] = [2, 3, 12];
-  const short = (value: number): Uint16Array => Uint16Array.of(value);
-  const tags = ([
-    [256, SHORT, short(1)], // ImageWidth
-    [257, SHORT, short(1)], // ImageLength
-    [258, SHORT, short(8)], // BitsPerSample
-    [262, SHORT, short(1)], // PhotometricInterpretation
-    [273, SHORT, short(8)], // StripOffsets
-    [279, SHORT, short(1)], // StripByteCounts
-    [34735, SHORT, Uint16Array.from(directory)],
-    [34736, DOUBLE, Float64Array.from(doubles)],
-    [34737, ASCII, new TextEncoder().encode(ascii.replace(/\0?$/, "\0"))],
-  ] as const).filter(([, , values]) => values.length);
-  let end = 16 + 12 * tags.length;
-  const bytes = new Uint8Array(tags.reduce((sum, tag) => sum + tag[2].byteLength, end));
-  const view = new DataView(bytes.buffer);
-  bytes.set([0x49, 0x49, 42, 0, 8, 0, 0, 0, tags.length]);
-  tags.forEach(([tag, type, values], index) => {
-    const at = 10 + 12 * index, inline = values.byteLength <= 4;
-    view.setUint16(at, tag, true);
-    view.setUint16(at + 2, type, true);
-    view.setUint32(at + 4, values.length, true);
-    if (!inline) view.setUint32(at + 8, end, true);
-    bytes.set(new Uint8Array(values.buffer), inline ? at + 8 : end);
-    if (!inline) end += values.byteLength;
-  });
-  return bytes;
 }

@@ -12,7 +12,6 @@ import { openRaster, type ReadRasterOptions } from "./raster/open.ts";
 import { CellCensus } from "./raster/suspects.ts";
 import { type Staging, withStaging, type WriteOptions } from "./staging.ts";
 import type { Compression } from "./tiff/tiff_writer.ts";
-import { writeColourGeoTiff, writeGeoTiff } from "./tiff/write_geotiff.ts";
 
 export { type OpenRaster, openRaster, type ReadRasterOptions } from "./raster/open.ts";
 export type { Compression };
@@ -126,6 +125,7 @@ export async function stageRaster(
   await touching("write", path, async () => {
     const staged = await stageCompanions(staging, path, raster, context);
     if (isGeoTiffPath(path)) {
+      const { writeGeoTiff } = await import("./tiff/write_geotiff.ts");
       await writeGeoTiff(staged, raster, options.compress ?? "none", context);
     } else {
       const { writeOther } = await import("./raster/write_other.ts");
@@ -149,8 +149,10 @@ export async function stageBitmap(
   }
   await touching("write", path, async () => {
     const staged = await stageCompanions(staging, path, {}, context);
-    if (isGeoTiffPath(path)) await writeColourGeoTiff(staged, bitmap, compress, context);
-    else await (await import("./raster/write_png.ts")).writeColourPng(staged, bitmap);
+    if (isGeoTiffPath(path)) {
+      const { writeColourGeoTiff } = await import("./tiff/write_geotiff.ts");
+      await writeColourGeoTiff(staged, bitmap, compress, context);
+    } else await (await import("./raster/write_png.ts")).writeColourPng(staged, bitmap);
   });
 }
 

@@ -6,8 +6,7 @@ import type { Crs } from "../../raster/crs.ts";
 import { describeSize, type Grid, gridBounds, type Window } from "../../raster/grid.ts";
 import { type Band, type DataType, METRES_PER_Z_UNIT, type ZUnit } from "../../raster/raster.ts";
 import { touching } from "../file_errors.ts";
-import { isTiff, openBytes, readRange } from "../tiff/directory.ts";
-import { openGeoTiff } from "../tiff/open_geotiff.ts";
+import { isTiff, openBytes, readRange } from "../tiff/byte_source.ts";
 import { splitAddress } from "../vector/source.ts";
 import { plainTransform, zUnitNamed } from "./metadata.ts";
 import { type BandSource, fitsFloat32, type ValueRule, type Values, voidRange } from "./source.ts";
@@ -131,8 +130,10 @@ async function openBand(
   let source: BandSource | undefined, vrt: string | undefined;
   const start = (length: number): string => new TextDecoder().decode(readRange(bytes, 0, length));
   try {
-    if (isTiff(bytes)) source = await openGeoTiff(bytes, band, wantsCrs);
-    else if (start(Math.min(size, 256)).includes("<VRTDataset")) vrt = start(size);
+    if (isTiff(bytes)) {
+      const { openGeoTiff } = await import("../tiff/open_geotiff.ts");
+      source = await openGeoTiff(bytes, band, wantsCrs);
+    } else if (start(Math.min(size, 256)).includes("<VRTDataset")) vrt = start(size);
   } finally {
     if (!source) bytes.close();
   }

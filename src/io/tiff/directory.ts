@@ -1,142 +1,119 @@
-// Reads the directories of a TIFF or BigTIFF. Every size in them is checked against the file's.
-// The geotiff package is not used here: importing it takes as long as reading 16 million cells.
-import { DataError } from "../../core/errors.ts";
-import { asFileError } from "../file_errors.ts";
+// The directories and GeoKeys of a TIFF or BigTIFF, as the geotiff package parses them.
+import type * as Geotiff from "geotiff";
+import { TerrarillError } from "../../core/errors.ts";
+import type { GeoTiffKeys } from "../../raster/crs.ts";
+import { type ByteSource, cutShort, readRange } from "./byte_source.ts";
+import { FIELD_TYPE, TAG } from "./tags.ts";
 
-/** Bytes that can be read in any order. */
-export interface ByteSource {
-  /** The file's name, for messages. */
-  readonly path: string;
-  readonly size: number;
-  readInto(target: Uint8Array, offset: number): void;
-  close(): void;
-}
+// The package's entry also loads HTTP clients and workers, and takes ten times as long as its
+// parser alone. That module is internal to the package, so the version is pinned.
+const { ImageFileDirectory, ImageFileDirectoryParser } = await import(
+  new URL("imagefiledirectory.js", import.meta.resolve("geotiff")).href
+);
 
 export interface Directory {
   readonly littleEndian: boolean;
+  readonly keys: GeoTiffKeys | undefined;
   numbers(tag: number): Float64Array | undefined;
   number(tag: number): number | undefined;
-  bytes(tag: number): Uint8Array | undefined;
   text(tag: number): string | undefined;
 }
 
-type Getter = (view: DataView, at: number, little: boolean) => number;
+/** By their names in OGC GeoTIFF 1.0, such as `ProjectedCSTypeGeoKey`. */
+export type NamedKeys = NonNullable<ReturnType<Geotiff.GeoTIFFImage["getGeoKeys"]>>;
 
-const FIELD_TYPES: Readonly<Record<number, readonly [size: number, get: Getter]>> = {
-  1: [1, (view, at) => view.getUint8(at)],
-  2: [1, (view, at) => view.getUint8(at)],
-  3: [2, (view, at, little) => view.getUint16(at, little)],
-  4: [4, (view, at, little) => view.getUint32(at, little)],
-  7: [1, (view, at) => view.getUint8(at)],
-  8: [2, (view, at, little) => view.getInt16(at, little)],
-  9: [4, (view, at, little) => view.getInt32(at, little)],
-  11: [4, (view, at, little) => view.getFloat32(at, little)],
-  12: [8, (view, at, little) => view.getFloat64(at, little)],
-  16: [8, (view, at, little) => Number(view.getBigUint64(at, little))],
-  17: [8, (view, at, little) => Number(view.getBigInt64(at, little))],
-};
+const USED_TAGS = new Set<number>(Object.values(TAG));
 const MAX_DIRECTORIES = 64;
-
-export function openBytes(path: string): ByteSource {
-  const guarded = <T>(action: () => T): T => {
-    try {
-      return action();
-    } catch (error) {
-      throw asFileError(error, "read", path);
-    }
-  };
-  const file = guarded(() => Deno.openSync(path));
-  return {
-    path,
-    size: file.statSync().size,
-    readInto: (target, offset) =>
-      guarded(() => {
-        file.seekSync(offset, Deno.SeekMode.Start);
-        for (let done = 0; done < target.length;) {
-          const count = file.readSync(target.subarray(done));
-          if (!count) throw cutShort(path);
-          done += count;
-        }
-      }),
-    close: () => file[Symbol.dispose](),
-  };
-}
-
-export function bytesInMemory(bytes: Uint8Array, path: string): ByteSource {
-  return {
-    path,
-    size: bytes.length,
-    readInto: (target, offset) => target.set(bytes.subarray(offset, offset + target.length)),
-    close(): void {},
-  };
-}
-
-export function cutShort(path: string): DataError {
-  return new DataError(
-    `${path} is truncated or damaged: its header points past the end of the file. ` +
-      "Download or copy it again.",
-  );
-}
-
-export function readRange(source: ByteSource, offset: number, length: number): Uint8Array {
-  if (!(offset + length <= source.size)) throw cutShort(source.path);
-  const bytes = new Uint8Array(length);
-  source.readInto(bytes, offset);
-  return bytes;
-}
-
-export function isTiff(source: ByteSource): boolean {
-  const magic = String.fromCharCode(...readRange(source, 0, Math.min(4, source.size)));
-  return ["II*\0", "MM\0*", "II+\0", "MM\0+"].includes(magic);
-}
+// geotiff reads up to this much more than it needs, so each directory is allowed as much.
+const LOOK_AHEAD = 8192;
 
 /** The main image first, then its overviews and masks. */
-export function readDirectories(source: ByteSource): Directory[] {
-  const [order, , ...version] = readRange(source, 0, 4);
-  const littleEndian = order === 0x49, big = version.includes(43);
-  const word = big ? 8 : 4, countBytes = big ? 8 : 2, entryBytes = 4 + 2 * word;
-  const unsigned = (bytes: Uint8Array, at: number, size: number): number =>
-    FIELD_TYPES[size === 2 ? 3 : size === 4 ? 4 : 16][1](viewOf(bytes), at, littleEndian);
-
-  const directories: Directory[] = [];
-  let next = unsigned(readRange(source, word, word), 0, word);
-  if (next === 0) throw cutShort(source.path);
-  while (next !== 0 && directories.length < MAX_DIRECTORIES) {
-    const count = unsigned(readRange(source, next, countBytes), 0, countBytes);
-    const table = readRange(source, next + countBytes, count * entryBytes + word);
-    const entries = new Map<number, number>();
-    for (let at = 0; at < count * entryBytes; at += entryBytes) {
-      if (unsigned(table, at + 2, 2) in FIELD_TYPES) entries.set(unsigned(table, at, 2), at);
+export async function readDirectories(source: ByteSource): Promise<Directory[]> {
+  const header = new DataView(readRange(source, 0, 16).buffer);
+  const little = header.getUint8(0) === 0x49, big = header.getUint16(2, little) === 43;
+  let next = big ? Number(header.getBigUint64(8, little)) : header.getUint32(4, little);
+  // Tags do not overlap, so together they are no larger than the file.
+  let allowed = 2 * source.size + MAX_DIRECTORIES * LOOK_AHEAD;
+  const fetch = ([{ offset, length }]: { offset: number; length: number }[]): ArrayBufferLike[] => {
+    if ((allowed -= length) < 0) throw cutShort(source.path);
+    const bytes = readRange(
+      source,
+      offset,
+      Math.max(0, Math.min(length, source.size - offset)),
+    );
+    if (offset === next) prepare(bytes, little, big);
+    return [bytes.buffer];
+  };
+  // Eagerly: arrays that it defers are allocated unchecked, and read as little-endian in any file.
+  const parser = new ImageFileDirectoryParser({ fetch }, little, big, true);
+  const directories: Directory[] = [], seen = new Set([0]);
+  try {
+    while (!seen.has(next) && seen.size <= MAX_DIRECTORIES) {
+      seen.add(next);
+      const parsed: Geotiff.ImageFileDirectory = await parser.parseFileDirectoryAt(next);
+      directories.push(directoryOf(parsed, little));
+      next = parsed.nextIFDByteOffset;
     }
-    const typeOf = (tag: number): readonly [number, Getter] =>
-      FIELD_TYPES[unsigned(table, entries.get(tag)! + 2, 2)];
-    const bytes = (tag: number): Uint8Array | undefined => {
-      const at = entries.get(tag);
-      if (at === undefined) return undefined;
-      const length = unsigned(table, at + 4, word) * typeOf(tag)[0], value = at + 4 + word;
-      return length <= word
-        ? table.subarray(value, value + length)
-        : readRange(source, unsigned(table, value, word), length);
-    };
-    const numbers = (tag: number): Float64Array | undefined => {
-      const raw = bytes(tag);
-      if (!raw) return undefined;
-      const [size, get] = typeOf(tag), view = viewOf(raw);
-      return new Float64Array(raw.length / size).map((_, i) => get(view, i * size, littleEndian));
-    };
-    directories.push({
-      littleEndian,
-      bytes,
-      numbers,
-      number: (tag) => numbers(tag)?.[0],
-      text: (tag) =>
-        entries.has(tag) ? new TextDecoder().decode(bytes(tag)).split("\0")[0] : undefined,
-    });
-    next = unsigned(table, count * entryBytes, word);
+  } catch (error) {
+    throw error instanceof TerrarillError ? error : cutShort(source.path);
   }
+  if (!directories.length) throw cutShort(source.path);
   return directories;
 }
 
-function viewOf(bytes: Uint8Array): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+export function namedKeys(keys: GeoTiffKeys | undefined): NamedKeys {
+  const tags = new Map<number, unknown>([
+    [TAG.geoKeys, keys && Uint16Array.from(keys.directory)],
+    [TAG.geoDoubles, Float64Array.from(keys?.doubles ?? [])],
+    [TAG.geoAscii, keys?.ascii ?? ""],
+  ]);
+  try {
+    return new ImageFileDirectory(tags, new Map(), new Map(), 0).parseGeoKeyDirectory() ?? {};
+  } catch {
+    return {}; // As in GDAL, damaged keys count as none.
+  }
+}
+
+/** Edits a directory's table before geotiff sees it, since it has no options for either need. */
+function prepare(table: Uint8Array, little: boolean, big: boolean): void {
+  const view = new DataView(table.buffer), [first, step] = big ? [8, 20] : [2, 12];
+  const count = big ? Number(view.getBigUint64(0, little)) : view.getUint16(0, little);
+  for (let at = first; at + step <= Math.min(table.length, first + count * step); at += step) {
+    const tag = view.getUint16(at, little);
+    // A tag that is not used may be huge or broken, so it is emptied.
+    if (!USED_TAGS.has(tag)) table.fill(0, at + 2, at + step);
+    // GeoKeys point into their text by bytes, which decoding it would shift.
+    if (!USED_TAGS.has(tag) || tag === TAG.geoAscii) {
+      view.setUint16(at + 2, FIELD_TYPE.bytes, little);
+    }
+  }
+}
+
+function directoryOf(parsed: Geotiff.ImageFileDirectory, littleEndian: boolean): Directory {
+  const valueOf = (tag: number): unknown => parsed.getValue(tag as 256);
+  const numbers = (tag: number): Float64Array | undefined => {
+    const value = valueOf(tag);
+    if (typeof value === "number") return Float64Array.of(value);
+    return typeof value === "object" ? Float64Array.from(value as number[]) : undefined;
+  };
+  const text = (tag: number): string | undefined => {
+    const value = valueOf(tag);
+    if (typeof value === "string") return value;
+    return numbers(tag)?.reduce((text, byte) => text + String.fromCharCode(byte), "");
+  };
+  const directory = numbers(TAG.geoKeys), doubles = numbers(TAG.geoDoubles);
+  const ascii = text(TAG.geoAscii)?.replace(/\0$/, "");
+  return {
+    littleEndian,
+    keys: directory && directory.length >= 8
+      ? {
+        directory: [...directory],
+        ...doubles && { doubles: [...doubles] },
+        ...ascii && { ascii },
+      }
+      : undefined,
+    numbers,
+    number: (tag) => numbers(tag)?.[0],
+    text: (tag) => text(tag)?.split("\0")[0],
+  };
 }

@@ -4,8 +4,8 @@ import type { Crs, GeoTiffKeys } from "../../raster/crs.ts";
 import { crsFromDefinition, wktOf } from "../crs_lookup.ts";
 import { loadGdal } from "../gdal.ts";
 import { auxXmlText } from "../raster/sidecars.ts";
-import { bytesInMemory, readDirectories } from "./directory.ts";
-import { readKeys } from "./geokeys.ts";
+import { bytesInMemory } from "./byte_source.ts";
+import { readDirectories } from "./directory.ts";
 
 const ONE_PIXEL = '<VRTDataset rasterXSize="1" rasterYSize="1">' +
   '<GeoTransform>0,1,0,1,0,-1</GeoTransform><VRTRasterBand dataType="Byte" band="1"/></VRTDataset>';
@@ -29,6 +29,6 @@ export async function keysThroughGdal(crs: Crs): Promise<{ keys?: GeoTiffKeys; a
     (pixel) => pixel.translate("crs.tif", ["-of", "GTiff", "-a_srs", wkt]),
     { failure: "Cannot store the CRS in a GeoTIFF" },
   );
-  const keys = readKeys(readDirectories(bytesInMemory(files.get("crs.tif")!, "crs.tif"))[0]);
+  const [{ keys }] = await readDirectories(bytesInMemory(files.get("crs.tif")!, "crs.tif"));
   return { keys, auxXml: !keys || files.has("crs.tif.aux.xml") ? auxXmlText({ wkt }) : undefined };
 }

@@ -7,13 +7,13 @@ import {
   planetCrs,
   WGS84_ELLIPSOID,
 } from "../../raster/crs.ts";
-import type { Directory } from "./directory.ts";
+import { type NamedKeys, namedKeys } from "./directory.ts";
 import { TAG } from "./tags.ts";
 
+// The keys that are written.
 const KEY = {
   modelType: 1024,
   rasterType: 1025,
-  citation: 1026,
   geographicCrs: 2048,
   geographicCitation: 2049,
   datum: 2050,
@@ -21,15 +21,9 @@ const KEY = {
   ellipsoid: 2056,
   semiMajor: 2057,
   semiMinor: 2058,
-  inverseFlattening: 2059,
   meridianLongitude: 2061,
   projectedCrs: 3072,
-  projectedCitation: 3073,
-  method: 3075,
   linearUnit: 3076,
-  linearUnitSize: 3077,
-  verticalCrs: 4096,
-  verticalUnit: 4099,
 } as const;
 
 const PROJECTED = 1, GEOGRAPHIC = 2, PIXEL_IS_AREA = 1, PIXEL_IS_POINT = 2, USER_DEFINED = 32767;
@@ -58,41 +52,32 @@ const CYLINDRICAL_CODES = [
 const VERTICAL_IN_FEET = [5614, 6130, 6131, 6132, 8050, 8051, 8228, 8897];
 const VERTICAL_IN_US_FEET = [5702, 6358, 6359, 6360, 8052, 8053];
 
-export function readKeys({ numbers, bytes }: Directory): GeoTiffKeys | undefined {
-  const directory = numbers(TAG.geoKeys), doubles = numbers(TAG.geoDoubles);
-  if (!directory || directory.length < 8) return undefined;
-  const text = bytes(TAG.geoAscii);
-  // One character for each byte, since the directory points into the text by bytes.
-  const ascii = text && Array.from(text, (byte) => String.fromCharCode(byte)).join("");
-  return {
-    directory: [...directory],
-    ...doubles && { doubles: [...doubles] },
-    ...ascii && { ascii: ascii.replace(/\0$/, "") },
-  };
-}
-
 /** False for keys that say no more than how pixels are anchored. */
 export function definesCrs(keys: GeoTiffKeys): boolean {
-  return [KEY.modelType, KEY.geographicCrs, KEY.projectedCrs, KEY.linearUnit, KEY.citation]
-    .some((key) => entryOf(keys, key) !== undefined);
+  return Object.keys(namedKeys(keys))
+    .some((name) =>
+      /^(GTModelType|GTCitation|GeographicType|ProjectedCSType|ProjLinearUnits)/.test(name)
+    );
 }
 
 /** Undefined where only GDAL can tell. */
 export function crsOfKeys(keys: GeoTiffKeys): Crs | undefined {
-  const model = numberOf(keys, KEY.modelType);
+  const named = namedKeys(keys), model = named.GTModelTypeGeoKey;
   const geometry = model === PROJECTED
-    ? projectedGeometry(keys)
+    ? projectedGeometry(named)
     : model === GEOGRAPHIC
-    ? geographicGeometry(keys)
+    ? geographicGeometry(named)
     : undefined;
   if (!geometry) return undefined;
   if (geometry.kind === "geographic") {
     const planet = planetCrs(geometry.ellipsoid.radius);
-    if (textOf(keys, KEY.geographicCitation) === PLANET_CITATION) {
+    if (named.GeogCitationGeoKey === PLANET_CITATION) {
       if (geometry.ellipsoid.flattening === 0) return { ...planet, geoTiffKeys: keys };
     }
   }
-  const epsg = codeOf(keys, model === PROJECTED ? KEY.projectedCrs : KEY.geographicCrs);
+  const epsg = codeOf(
+    model === PROJECTED ? named.ProjectedCSTypeGeoKey : named.GeographicTypeGeoKey,
+  );
   return { geometry, ...epsg && { epsg }, geoTiffKeys: keys };
 }
 
@@ -123,27 +108,27 @@ export function keysOfCrs({ geoTiffKeys, epsg, wkt, geometry }: Crs): GeoTiffKey
 }
 
 export function isPixelPoint(keys: GeoTiffKeys | undefined): boolean {
-  return keys !== undefined && numberOf(keys, KEY.rasterType) === PIXEL_IS_POINT;
+  return namedKeys(keys).GTRasterTypeGeoKey === PIXEL_IS_POINT;
 }
 
 export function asPixelArea(keys: GeoTiffKeys): GeoTiffKeys {
-  const at = entryOf(keys, KEY.rasterType);
-  if (at === undefined) return keys;
+  const at = keys.directory.findIndex((key, at) => at % 4 === 0 && key === KEY.rasterType);
+  if (at < 0 || at + 3 >= keys.directory.length) return keys;
   return { ...keys, directory: keys.directory.with(at + 3, PIXEL_IS_AREA) };
 }
 
 /** The unit of the vertical CRS, if the keys have one. */
-export function verticalUnitOf(keys: GeoTiffKeys): string | undefined {
-  const code = numberOf(keys, KEY.verticalCrs), unit = numberOf(keys, KEY.verticalUnit);
+export function verticalUnitOf(keys: GeoTiffKeys | undefined): string | undefined {
+  const { VerticalCSTypeGeoKey: code, VerticalUnitsGeoKey: unit } = namedKeys(keys);
   if (unit === FOOT || VERTICAL_IN_FEET.includes(code ?? 0) && !unit) return "ft";
   if (unit === US_FOOT || VERTICAL_IN_US_FEET.includes(code ?? 0) && !unit) return "us-ft";
   return code || unit === METRE ? "m" : undefined;
 }
 
-function projectedGeometry(keys: GeoTiffKeys): CrsGeometry | undefined {
-  const code = codeOf(keys, KEY.projectedCrs), method = codeOf(keys, KEY.method);
-  const unit = numberOf(keys, KEY.linearUnit) ?? (code && isUtm(code) ? METRE : 0);
-  const citations = `${textOf(keys, KEY.citation)}${textOf(keys, KEY.projectedCitation)}`;
+function projectedGeometry(named: NamedKeys): CrsGeometry | undefined {
+  const code = codeOf(named.ProjectedCSTypeGeoKey), method = codeOf(named.ProjCoordTransGeoKey);
+  const unit = named.ProjLinearUnitsGeoKey ?? (code && isUtm(code) ? METRE : 0);
+  const citations = `${named.GTCitationGeoKey}${named.PCSCitationGeoKey}`;
   // Other programs hide a whole definition, or a unit, in a citation.
   if (/PE String|IMAGINE|Units = /i.test(citations)) return undefined;
   if (code === 3857 && !method && (unit || METRE) === METRE) return WEB_MERCATOR;
@@ -154,18 +139,18 @@ function projectedGeometry(keys: GeoTiffKeys): CrsGeometry | undefined {
   }
   if (code && isUtm(code) && unit !== METRE) return undefined;
   const metresPerUnit = unit === USER_DEFINED
-    ? numberOf(keys, KEY.linearUnitSize)
+    ? named.ProjLinearUnitSizeGeoKey
     : METRES_PER_UNIT.get(unit);
-  return metresPerUnit ? { kind: "projected", metresPerUnit } : undefined;
+  return metresPerUnit > 0 ? { kind: "projected", metresPerUnit } : undefined;
 }
 
-function geographicGeometry(keys: GeoTiffKeys): CrsGeometry | undefined {
-  const known = ELLIPSOIDS.get(codeOf(keys, KEY.geographicCrs) ?? 0);
-  if ((numberOf(keys, KEY.angularUnit) ?? (known && DEGREE)) !== DEGREE) return undefined;
+function geographicGeometry(named: NamedKeys): CrsGeometry | undefined {
+  const known = ELLIPSOIDS.get(codeOf(named.GeographicTypeGeoKey) ?? 0);
+  if ((named.GeogAngularUnitsGeoKey ?? (known && DEGREE)) !== DEGREE) return undefined;
   if (known) return { kind: "geographic", ellipsoid: known, degreesPerUnit: 1 };
-  const radius = numberOf(keys, KEY.semiMajor), polar = numberOf(keys, KEY.semiMinor);
-  const inverse = numberOf(keys, KEY.inverseFlattening);
-  if (!radius || (!polar && inverse === undefined)) return undefined;
+  const radius = named.GeogSemiMajorAxisGeoKey, polar = named.GeogSemiMinorAxisGeoKey;
+  const inverse = named.GeogInvFlatteningGeoKey;
+  if (!(radius > 0) || (!polar && inverse === undefined)) return undefined;
   const flattening = inverse ? 1 / inverse : polar ? 1 - polar / radius : 0;
   return { kind: "geographic", ellipsoid: { radius, flattening }, degreesPerUnit: 1 };
 }
@@ -180,27 +165,8 @@ function near(a: number, b: number): boolean {
   return Math.abs(a / b - 1) < 1e-12;
 }
 
-function entryOf({ directory }: GeoTiffKeys, key: number): number | undefined {
-  for (let at = 4; at + 3 < directory.length; at += 4) if (directory[at] === key) return at;
-}
-
-function numberOf(keys: GeoTiffKeys, key: number): number | undefined {
-  const at = entryOf(keys, key);
-  if (at === undefined) return undefined;
-  const [location, , value] = keys.directory.slice(at + 1);
-  return location === 0 ? value : location === TAG.geoDoubles ? keys.doubles?.[value] : undefined;
-}
-
-function codeOf(keys: GeoTiffKeys, key: number): number | undefined {
-  const code = numberOf(keys, key);
-  return code && code < USER_DEFINED ? code : undefined;
-}
-
-function textOf(keys: GeoTiffKeys, key: number): string {
-  const at = entryOf(keys, key);
-  if (at === undefined || keys.directory[at + 1] !== TAG.geoAscii) return "";
-  const [count, from] = keys.directory.slice(at + 2);
-  return keys.ascii?.slice(from, from + count - 1) ?? "";
+function codeOf(key: number | undefined): number | undefined {
+  return key && key < USER_DEFINED ? key : undefined;
 }
 
 /** A value is a code, a text, or a real number in brackets. Keys must come in rising order. */

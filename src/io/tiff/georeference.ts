@@ -4,11 +4,10 @@ import type { GeoTransform } from "../../raster/grid.ts";
 import type { Directory } from "./directory.ts";
 import { asPixelArea, isPixelPoint } from "./geokeys.ts";
 import { FIELD_TYPE, TAG } from "./tags.ts";
-import type { Entry } from "./tiff_writer.ts";
+import { encodingFor, type Entry, TiffWriter } from "./tiff_writer.ts";
 
 export function readTransform(
-  { numbers }: Directory,
-  keys: GeoTiffKeys | undefined,
+  { numbers, keys }: Directory,
 ): GeoTransform | undefined {
   const scale = numbers(TAG.pixelScale), tie = numbers(TAG.tiePoints);
   const matrix = numbers(TAG.transformation);
@@ -39,6 +38,18 @@ export function georeferenceEntries(
     entries.push([TAG.geoAscii, FIELD_TYPE.ascii, bytes]);
   }
   return entries;
+}
+
+/** A TIFF of one pixel that carries the keys. */
+export function pixelWith(keys: GeoTiffKeys): Uint8Array {
+  const entries = georeferenceEntries(undefined, keys);
+  const bytes = new Uint8Array(entries.reduce((sum, entry) => sum + 8 * entry[2].length, 1024));
+  const shape = { width: 1, height: 1, tiled: false, blockWidth: 1, blockHeight: 1 };
+  const encoding = encodingFor("uint8", 1, "none");
+  const writer = new TiffWriter((part, at) => bytes.set(part, at), { ...shape, encoding });
+  writer.put(0, new Uint8Array(1));
+  writer.finish(entries);
+  return bytes;
 }
 
 function transformEntries([x, a, b, y, d, e]: GeoTransform): Entry[] {

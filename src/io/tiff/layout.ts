@@ -1,6 +1,7 @@
 import { DataError } from "../../core/errors.ts";
 import { describeSize } from "../../raster/grid.ts";
-import { type ByteSource, cutShort, type Directory } from "./directory.ts";
+import { type ByteSource, cutShort } from "./byte_source.ts";
+import type { Directory } from "./directory.ts";
 import { CODEC, type SAMPLE_FORMAT, TAG } from "./tags.ts";
 
 /** How the samples of one block are stored. Plain data, so that threads can share it. */

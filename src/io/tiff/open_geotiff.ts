@@ -5,8 +5,9 @@ import { numberOf, timeSpanIn } from "../raster/metadata.ts";
 import { readAuxXml, readPrj, readWorldFile } from "../raster/sidecars.ts";
 import { type BandFacts, type BandSource, requireBand } from "../raster/source.ts";
 import { elementsOf, parseXml, textOf, type XmlElement } from "../xml.ts";
-import { type ByteSource, type Directory, openBytes, readDirectories } from "./directory.ts";
-import { crsOfKeys, definesCrs, readKeys, verticalUnitOf } from "./geokeys.ts";
+import { type ByteSource, openBytes } from "./byte_source.ts";
+import { type Directory, readDirectories } from "./directory.ts";
+import { crsOfKeys, definesCrs, verticalUnitOf } from "./geokeys.ts";
 import { readTransform } from "./georeference.ts";
 import { type Layout, layoutOf, requireWhole } from "./layout.ts";
 import { type Plane, readPlane } from "./read_window.ts";
@@ -21,20 +22,19 @@ export async function openGeoTiff(
   wantsCrs: boolean,
 ): Promise<BandSource | undefined> {
   const { path } = source;
-  const [main, ...others] = readDirectories(source);
+  const [main, ...others] = await readDirectories(source);
   const layout = layoutOf(main, source);
   const metadata = parseXml(main.text(TAG.gdalMetadata) || "<GDALMetadata/>");
   if (!layout || !metadata) return undefined;
   requireBand(path, band, layout.bands);
   requireWhole(layout, source);
 
-  const keys = readKeys(main);
   const { wkt, ...aux } = await readAuxXml(path, band);
-  const inner = bandFacts(main, elementsOf(metadata, "Item"), keys, band);
-  const transform = aux.transform ?? readTransform(main, keys) ?? await readWorldFile(path);
+  const inner = bandFacts(main, elementsOf(metadata, "Item"), band);
+  const transform = aux.transform ?? readTransform(main) ?? await readWorldFile(path);
   const nodata = aux.nodata ?? inner.nodata;
-  const crs = wantsCrs ? await findCrs(path, keys, wkt) : undefined;
-  const mask = maskIn(others, source, layout) ?? maskBeside(path, layout) ??
+  const crs = wantsCrs ? await findCrs(path, main.keys, wkt) : undefined;
+  const mask = maskIn(others, source, layout) ?? await maskBeside(path, layout) ??
     (nodata === undefined ? alphaIn(main, source, layout, band) : undefined);
   const { width, height, bands, encoding } = layout;
 
@@ -71,7 +71,6 @@ export async function openGeoTiff(
 function bandFacts(
   main: Directory,
   items: XmlElement[],
-  keys: GeoTiffKeys | undefined,
   band: number,
 ): BandFacts {
   const item = (roleOrName: string): string | undefined => {
@@ -82,7 +81,7 @@ function bandFacts(
     const text = textOf(found);
     return text && (textOf(parseXml(`<Item>${text}</Item>`)) ?? text);
   };
-  const verticalUnit = keys && verticalUnitOf(keys);
+  const verticalUnit = verticalUnitOf(main.keys);
   const facts = {
     nodata: numberOf(main.text(TAG.gdalNodata)),
     scale: numberOf(item("scale")),
@@ -116,12 +115,12 @@ function maskIn(directories: Directory[], source: ByteSource, image: Layout): Pl
   return found && maskPlane(found, source, image);
 }
 
-function maskBeside(path: string, image: Layout): Plane | undefined {
+async function maskBeside(path: string, image: Layout): Promise<Plane | undefined> {
   if (!exists(`${path}.msk`)) return undefined;
   const source = openBytes(`${path}.msk`);
   let plane: Plane | undefined;
   try {
-    return plane = maskPlane(readDirectories(source)[0], source, image);
+    return plane = maskPlane((await readDirectories(source))[0], source, image);
   } finally {
     if (!plane) source.close();
   }

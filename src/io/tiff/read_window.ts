@@ -12,7 +12,7 @@ import createTasks, {
   ROUNDED,
   WORK_URL,
 } from "./decode_work.ts";
-import type { ByteSource } from "./directory.ts";
+import type { ByteSource } from "./byte_source.ts";
 import { type Layout, rowBytes } from "./layout.ts";
 import { CODEC } from "./tags.ts";
 

@@ -42,4 +42,4 @@ export const CODEC = {
 
 export const SAMPLE_FORMAT = { uint: 1, int: 2, float: 3 } as const;
 
-export const FIELD_TYPE = { ascii: 2, short: 3, long: 4, double: 12, long8: 16 } as const;
+export const FIELD_TYPE = { ascii: 2, short: 3, long: 4, bytes: 7, double: 12, long8: 16 } as const;

@@ -5,7 +5,7 @@ import { overlapOf, type Values } from "../raster/source.ts";
 import { ARRAY_TYPES, canStore, clashRange, survey, USUAL_NODATA } from "../raster/storage.ts";
 import { blockDecoder } from "./codecs.ts";
 import { describeImage, type Description } from "./describe.ts";
-import { openBytes, readRange } from "./directory.ts";
+import { openBytes, readRange } from "./byte_source.ts";
 import {
   type Compression,
   encodingFor,
