@@ -4,7 +4,7 @@ import { DataError } from "../core/errors.ts";
 import type { Table } from "../table/table.ts";
 import { readBundled } from "./bundled.ts";
 import { readBytes } from "./file_errors.ts";
-import { decodeText } from "./text.ts";
+import { splitAddress } from "./vector/source.ts";
 
 // The first wins a tie: commas turn up inside cells, as decimal marks, far more than the others.
 const DELIMITERS = ["\t", ";", "|", ","];
@@ -12,11 +12,16 @@ const SAMPLE_ROWS = 50;
 const DECLARED_DELIMITER = /^"?sep=(.)"?[ \t]*(?=[\r\n])/i;
 
 /**
- * Reads a table as a spreadsheet saves it: separated by commas, semicolons, tabs or bars, in
- * UTF-8, UTF-16 or Windows-1252.
+ * Reads a sheet of an `.xlsx` or `.ods` workbook, or text in any common encoding whose cells are
+ * separated by commas, semicolons, tabs or bars. Name one of several sheets with `|layername=…`.
  */
-export async function readTable(path: string): Promise<Table> {
-  return parseTable(await readBytes(path), basename(path));
+export async function readTable(address: string): Promise<Table> {
+  const { path, layer } = splitAddress(address), bytes = await readBytes(path);
+  if (/\.(xls[xm]|ods)$/i.test(path) && bytes[0] === 0x50 && bytes[1] === 0x4b) {
+    const csv = await (await import("./spreadsheet.ts")).sheetAsCsv(path, layer);
+    return parseTable(csv, basename(path), ",");
+  }
+  return parseTable((await import("./text.ts")).decodeText(bytes), basename(path));
 }
 
 /** A table parameter's value as a table. A name is that of `data/tables/<folder>/<name>.csv`. */
@@ -26,17 +31,19 @@ export async function tableOf(value: Table | string, folder: string): Promise<Ta
   return { name: `the ${value} table`, rows: split(new TextDecoder().decode(bytes), ",") };
 }
 
-export function parseTable(bytes: Uint8Array, name: string): Table {
+export function parseTable(content: string, name: string, delimiter?: string): Table {
   // DOS programs end a file with Ctrl-Z.
-  const whole = decodeText(bytes).replace("\x1a", "");
+  const whole = content.replace("\x1a", "");
   if (whole.includes("\0") || whole.startsWith("PK\x03\x04")) {
-    throw new DataError(`${name} is not a text table. Save it from the spreadsheet as CSV.`);
+    throw new DataError(
+      `${name} is not a text table. Save it from the spreadsheet as CSV or .xlsx.`,
+    );
   }
   if (!whole.trim()) throw new DataError(`${name} is empty.`);
   const declared = DECLARED_DELIMITER.exec(whole);
   const text = whole.slice(declared?.[0].length);
   try {
-    return { name, rows: split(text, declared?.[1] ?? likeliestDelimiter(text)) };
+    return { name, rows: split(text, delimiter ?? declared?.[1] ?? likeliestDelimiter(text)) };
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     const problem = error.code === "CSV_QUOTE_NOT_CLOSED"

@@ -1,10 +1,24 @@
-/** Text as editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252, with any BOM dropped. */
-export function decodeText(bytes: Uint8Array): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
+// Bytes as text, in whatever encoding an editor or a spreadsheet saved them.
+import { legacyHookDecode } from "@exodus/bytes/encoding.js";
+import { EncodingDetector } from "chardetng-wasm/dist/chardetng_wasm.js";
+
+// The hint of a Western country settles ties between Latin scripts for Windows-1252.
+const COUNTRY = "de";
+// It weighs 5 MB a second, so it gets no more than four pieces from the first accent on.
+const PIECE_BYTES = 2 ** 16, PIECES = 4;
+
+/** The likeliest encoding, by chardetng, which is Firefox's detector. */
+export function encodingOf(bytes: Uint8Array): string {
+  const detector = EncodingDetector.new();
+  for (let at = 0, weighed = 0; at < bytes.length && weighed < PIECES;) {
+    weighed += +detector.feed(bytes.subarray(at, at += PIECE_BYTES), at >= bytes.length);
   }
+  const encoding = detector.guess(COUNTRY, true);
+  detector.free();
+  return encoding;
+}
+
+/** The WHATWG's "decode", in which a byte-order mark overrules the encoding and is dropped. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes, encodingOf(bytes).toLowerCase());
 }

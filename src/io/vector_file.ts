@@ -25,9 +25,9 @@ export interface ReadLayerOptions {
 }
 
 const WRITTEN = [".gpkg", ".geojson", ".shp", ".fgb"];
-const READ = /\.(geojson[ls]?|(topo)?json|shp|fgb|km[lz]|gml|gpx|dxf|tab|mif|shz|shp\.zip)$/i;
+const READ = /\.(geojson[ls]?|(topo)?json|shp|fgb|km[lz]|gml|gpx|dxf|tab|mif|shz|zip)$/i;
 
-/** Reads a layer of a GeoPackage, GeoJSON, Shapefile, FlatGeobuf or other file that GDAL knows. */
+/** Reads a layer of a GeoPackage, GeoJSON, Shapefile, KMZ, ZIP or other file that GDAL knows. */
 export async function readLayer(
   path: string,
   options: ReadLayerOptions & RunOptions = {},
@@ -63,7 +63,7 @@ export async function loadLayer(
 /** Tells the polygons of a mask from its raster. A GeoPackage can hold either. */
 export async function isVectorFile(address: string): Promise<boolean> {
   const { path, layer } = splitAddress(address);
-  if (READ.test(path)) return true;
+  if (READ.test(path)) return !/\.hgt\.zip$/i.test(path);
   if (!/\.(gpkg|sqlite)$/i.test(path) || !isSqlite(await headOf(path))) return layer !== undefined;
   return await reading(path, (db) => {
     if (layer === undefined) return featureTables(db).length > 0;
@@ -115,6 +115,12 @@ function formatOf(path: string): string {
 async function readSource(path: string, wish: LayerWish, context: Context): Promise<SourceLayer> {
   const head = await headOf(path);
   if (!head) throw new DataError(`Cannot read ${path}: the file is empty.`);
+  const gdal = () => import("./vector/through_gdal.ts");
+  if (head.startsWith("PK\x03\x04") && !/\.(xls[xm]|ods|gdb\.zip)$/i.test(path)) {
+    const { unpack } = await import("./vector/archive.ts");
+    const inner = unpack(path, await readBytes(path), wish, context);
+    return await (await gdal()).readThroughGdal(path, inner.wish, context, inner.files);
+  }
   let source: SourceLayer | undefined;
   if (isSqlite(head)) {
     source = await reading(path, (db) => readGeoPackage(db, path, wish, context));
@@ -123,5 +129,5 @@ async function readSource(path: string, wish: LayerWish, context: Context): Prom
     source = readGeoJson(path, await readBytes(path), context);
     if (source) chooseLayer(path, [source], wish);
   }
-  return source ?? (await import("./vector/through_gdal.ts")).readThroughGdal(path, wish, context);
+  return source ?? (await gdal()).readThroughGdal(path, wish, context);
 }

@@ -87,7 +87,7 @@ Deno.test("the first row of a user's table that fits gives the biome, and a misf
   const on = utmGrid(4, 1),
     temperature = rasterOf(on, (col) => 10 * col - 5.5),
     precipitation = rasterOf(on, () => 500);
-  const table = (text) => parseTable(new TextEncoder().encode(text), "b.csv"), warnings = [];
+  const table = (text) => parseTable(text, "b.csv"), warnings = [];
   const { output } = await climateBiomes(
     {
       temperature,

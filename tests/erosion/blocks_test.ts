@@ -19,7 +19,7 @@ const cone = (slope, radius = 8) =>
 const all = (value, on = grid) => rasterOf(on, () => value);
 const peak = ({ output }) => Math.max(...output.values);
 const share = (values, value) => values.filter((it) => it === value).length / values.length;
-const table = (text) => parseTable(new TextEncoder().encode(text), "m.csv");
+const table = (text) => parseTable(text, "m.csv");
 
 function columnsOf({ grid: { width, height }, values }) {
   const thickness = new Float64Array(height).fill(1);

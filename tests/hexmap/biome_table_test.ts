@@ -2,11 +2,15 @@ import { DataError } from "../../mod.ts";
 import { readBiomeTable, readSubBiomeTable } from "../../src/hexmap/biome_table.ts";
 import { nameKey } from "../../src/table/table_columns.ts";
 import { parseTable, tableOf } from "../../src/io/table_file.ts";
+import { decodeText } from "../../src/io/text.ts";
 import { assert, assertFails } from "../support/assert.ts";
 
 const read = (text) =>
   readBiomeTable(
-    parseTable(typeof text === "string" ? new TextEncoder().encode(text) : text, "t.csv"),
+    parseTable(
+      decodeText(typeof text === "string" ? new TextEncoder().encode(text) : text),
+      "t.csv",
+    ),
   );
 const rolls = (table, elevation = 1, temperature = 1) =>
   Array.from(

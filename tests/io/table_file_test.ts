@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { DataError, FileError } from "../../src/core/errors.ts";
 import { parseTable, readTable } from "../../src/io/table_file.ts";
+import { decodeText } from "../../src/io/text.ts";
 import { assert, assertFails } from "../support/assert.ts";
 
 const utf8 = (text) => new TextEncoder().encode(text);
-const rowsOf = (bytes) => parseTable(bytes, "t.csv").rows;
+const rowsOf = (bytes) => parseTable(decodeText(bytes), "t.csv").rows;
 
 Deno.test("a table reads the same in each encoding", () => {
   const text = "name;roll\r\nforêt;01–40\r\n";

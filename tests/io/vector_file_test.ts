@@ -244,21 +244,28 @@ testNeeding(
   "Shapefiles are read in the encoding they name, or the likeliest",
   () =>
     inFile("in.geojson", async (path, folder) => {
-      const cases = [["CP1251", "Лес", true], ["CP932", "森", true], ["UTF-8", "Łą"], [
-        "CP1252",
-        "é€",
-      ]];
+      const cases = [
+        ["CP1251", "Лес", true],
+        ["CP932", "森", true],
+        ["UTF-8", "Łą"],
+        [
+          "CP1252",
+          "é€",
+        ],
+        ["CP1251", "Пустыня"],
+        ["CP932", "ツンドラ"],
+      ];
       for (const [encoding, text, named] of cases) {
         const features = [feature(POLYGONS[0], { [text]: text })],
-          shp = join(folder, `${encoding}.shp`);
+          shp = join(folder, `${encoding}-${named}.shp`);
         await writeLayer(path, { ...LAYER, fields: { [text]: "text" }, features }, {
           overwrite: true,
         });
         await outputOf("ogr2ogr", ["-lco", `ENCODING=${encoding}`, shp, path]);
-        if (!named) await Deno.remove(join(folder, `${encoding}.cpg`));
+        if (!named) await Deno.remove(join(folder, `${encoding}-${named}.cpg`));
         const [layer, said] = await warningsOf((options) => readLayer(shp, options));
         assert.deepEqual(layer.features, features);
-        assert.equal(/Windows-1252/.test(said), encoding === "CP1252");
+        assert.equal(/was read as/.test(said), !named && encoding !== "UTF-8");
       }
     }),
 );

@@ -40,7 +40,8 @@ export function fileReference(
   }
   if (typeof value !== "string") return undefined;
   if (value === "") throw new ParameterError(`${parameter.label}: the file name is empty.`);
-  const looksLikeFile = (): boolean => /\.[a-z]\w*$/i.test(value) || exists(locate(value));
+  const looksLikeFile = (): boolean =>
+    /\.[a-z]\w*($|\|layername=)/i.test(value) || exists(locate(value));
   if (parameter.kind === "field" && (!Number.isNaN(parseNumber(value)) || !looksLikeFile())) {
     return undefined;
   }
@@ -110,7 +111,9 @@ export async function loadFile(
   const { kind } = parameter, { path, layer, ...options } = file;
   if (kind === "file") return await readBytes(path);
   if (kind === "table") {
-    return await (await import("../../../src/io/table_file.ts")).readTable(path);
+    return await (await import("../../../src/io/table_file.ts")).readTable(
+      layer === undefined ? path : `${path}|layername=${layer}`,
+    );
   }
   if (kind === "vector" || kind === "mask") {
     const { isVectorFile, loadLayer } = await import("../../../src/io/vector_file.ts");

@@ -1,7 +1,6 @@
 // The stored form of a recipe: its types, and its text and shape checked.
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { DataError, ParameterError, TerrarillError } from "../../../src/core/errors.ts";
-import { decodeText } from "../../../src/io/text.ts";
 import { requireKnown } from "../../declaration/names.ts";
 import { isRecord } from "../../declaration/parameters.ts";
 
@@ -65,8 +64,8 @@ const SYNTAX_ERRORS: Readonly<Record<string, string>> = {
 };
 
 /** JSON with comments and trailing commas. `name` is the file's, for messages. */
-export function parseJson(bytes: Uint8Array, name: string): unknown {
-  const text = decodeText(bytes), errors: ParseError[] = [];
+export function parseJson(text: string, name: string): unknown {
+  const errors: ParseError[] = [];
   const fail = (offset: number, problem: string): never => {
     const lines = text.slice(0, offset).split(/\r\n?|\n/);
     const place = `line ${lines.length}, column ${lines.at(-1)!.length + 1}`;

@@ -28,7 +28,8 @@ export async function openRecipe(source: string | Recipe): Promise<OpenRecipe> {
     requireKnown(source, BUILT_IN_RECIPES, "file or built-in recipe");
   }
   const bytes = await (isBuiltIn ? readBundled(`recipes/${source}.json`) : readBytes(source));
-  const name = basename(source), json = parseJson(bytes, name);
+  const { decodeText } = await import("../../../src/io/text.ts");
+  const name = basename(source), json = parseJson(decodeText(bytes), name);
   const recipe = await within(name, () => requireRecipe(json));
   return opened(recipe, basename(source, extname(source)), dirname(source));
 }

@@ -4,7 +4,6 @@ import type { Context } from "../../../src/core/context.ts";
 import { DataError, ParameterError } from "../../../src/core/errors.ts";
 import type { Size } from "../../../src/raster/rescale.ts";
 import { readBytes } from "../../../src/io/file_errors.ts";
-import { decodeText } from "../../../src/io/text.ts";
 import { removeIfThere } from "../../../src/io/tile_scratch.ts";
 import { type Job, type JobResult, timed } from "../job/job.ts";
 import { isRecord } from "../../declaration/parameters.ts";
@@ -57,6 +56,7 @@ export async function planOf(job: Job, context: Context): Promise<Plan> {
 }
 
 export async function readPlan(path: string): Promise<Plan> {
+  const { decodeText } = await import("../../../src/io/text.ts");
   const text = decodeText(await readBytes(path));
   let plan: unknown;
   try {

@@ -6,8 +6,9 @@ import type { Crs } from "../../raster/crs.ts";
 import { describeSize, type Grid, gridBounds, type Window } from "../../raster/grid.ts";
 import { type Band, type DataType, METRES_PER_Z_UNIT, type ZUnit } from "../../raster/raster.ts";
 import { touching } from "../file_errors.ts";
-import { isTiff, openBytes, readRange } from "../tiff/byte_source.ts";
+import { openBytes, readRange } from "../tiff/byte_source.ts";
 import { splitAddress } from "../vector/source.ts";
+import { folderError, refuseForeign, refuseHeightsAsColours } from "./foreign.ts";
 import { plainTransform, zUnitNamed } from "./metadata.ts";
 import { type BandSource, fitsFloat32, type ValueRule, type Values, voidRange } from "./source.ts";
 
@@ -59,6 +60,7 @@ const INTEGER_TYPES: Readonly<Record<string, DataType>> = {
   int32: "int32",
   uint32: "uint32",
 };
+const TIFF_SIGNATURES = ["II*\0", "MM\0*", "II+\0", "MM\0+"];
 const OTHER_LENGTHS: Readonly<Record<string, number>> = { cm: 0.01, dm: 0.1, km: 1000 };
 
 export async function openRaster(
@@ -73,6 +75,11 @@ export async function openRaster(
     : options.crs;
   const source = await openBand(path, options.band ?? 1, !givenCrs, layer);
   try {
+    if (
+      options.band === undefined && [3, 4].includes(source.bands) && source.storedType === "uint8"
+    ) {
+      await checkColours(path, source, context.part(0, 0), layer);
+    }
     const grid = gridOf(path, source, givenCrs ?? source.crs ?? null, options, context);
     const zUnit = options.zUnit ?? zUnitOf(path, source, grid, options, context);
     if (options.band === undefined && source.bands > 2) {
@@ -122,18 +129,19 @@ async function openBand(
   layer?: string,
 ): Promise<BandSource> {
   const { isFile, isDirectory, size } = await touching("read", path, () => Deno.statSync(path));
-  if (!isFile) {
-    throw new FileError(`Cannot read ${path}: it is ${isDirectory ? "a folder" : "not a file"}.`);
-  }
+  if (isDirectory) throw folderError(path);
+  if (!isFile) throw new FileError(`Cannot read ${path}: it is not a file.`);
   if (size === 0) throw new DataError(`${path} is empty; expected a raster.`);
   const bytes = openBytes(path);
   let source: BandSource | undefined, vrt: string | undefined;
-  const start = (length: number): string => new TextDecoder().decode(readRange(bytes, 0, length));
   try {
-    if (isTiff(bytes)) {
+    const head = String.fromCharCode(...readRange(bytes, 0, Math.min(size, 256)));
+    if (TIFF_SIGNATURES.includes(head.slice(0, 4))) {
       const { openGeoTiff } = await import("../tiff/open_geotiff.ts");
       source = await openGeoTiff(bytes, band, wantsCrs);
-    } else if (start(Math.min(size, 256)).includes("<VRTDataset")) vrt = start(size);
+    } else if (head.includes("<VRTDataset")) {
+      vrt = new TextDecoder().decode(readRange(bytes, 0, size));
+    } else refuseForeign(path, head, size);
   } finally {
     if (!source) bytes.close();
   }
@@ -142,6 +150,22 @@ async function openBand(
     source = await openMosaic(path, vrt, band, wantsCrs, (...patch) => openBand(...patch, false));
   }
   return source ?? (await import("./open_other.ts")).openOther(path, band, wantsCrs, layer);
+}
+
+async function checkColours(
+  path: string,
+  red: BandSource,
+  context: Context,
+  layer?: string,
+): Promise<void> {
+  const green = await openBand(path, 2, false, layer);
+  const row = { col: 0, row: red.height >> 1, width: Math.min(red.width, 4096), height: 1 };
+  const read = (band: BandSource) => readWindow(path, band, row, ruleOf(band, {}), context);
+  try {
+    refuseHeightsAsColours(path, await read(red), await read(green));
+  } finally {
+    green.close();
+  }
 }
 
 function requireInside(path: string, source: BandSource, window: Window): void {

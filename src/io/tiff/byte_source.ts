@@ -57,8 +57,3 @@ export function readRange(source: ByteSource, offset: number, length: number): U
   source.readInto(bytes, offset);
   return bytes;
 }
-
-export function isTiff(source: ByteSource): boolean {
-  const magic = String.fromCharCode(...readRange(source, 0, Math.min(4, source.size)));
-  return ["II*\0", "MM\0*", "II+\0", "MM\0+"].includes(magic);
-}

@@ -3,6 +3,7 @@ import { basename, extname } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { DataError, messageOf, ResourceError } from "../../core/errors.ts";
 import type { AttributeType, AttributeValue, Geometry, Position } from "../../vector/layer.ts";
+import { decodeText } from "../text.ts";
 import { fits } from "./check_layer.ts";
 import { kindNamed, type SourceLayer } from "./source.ts";
 
@@ -32,7 +33,7 @@ export function readGeoJson(
     throw new ResourceError(`${path} is over 512 MiB as text. Convert it to a GeoPackage.`);
   }
   context.requireMemory(bytes.length * MEMORY_PER_BYTE, path);
-  const text = decode(path, bytes, context);
+  const text = decodeText(bytes);
   let root: Json;
   try {
     root = JSON.parse(text);
@@ -61,16 +62,6 @@ export function readGeoJson(
     fields,
     features,
   };
-}
-
-function decode(path: string, bytes: Uint8Array, context: Context): string {
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    context.warn(`${path} is not UTF-8, and was read as Windows-1252.`);
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
 }
 
 function itemsOf(root: Json | null): Json[] | undefined {

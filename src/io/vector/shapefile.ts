@@ -1,5 +1,4 @@
 // What a Shapefile's dBASE table cannot hold, or leaves unsaid.
-import { isUtf8 } from "node:buffer";
 import type { Context } from "../../core/context.ts";
 import { DataError } from "../../core/errors.ts";
 import type { AttributeType, AttributeValue, Layer } from "../../vector/layer.ts";
@@ -26,21 +25,37 @@ const SMALLEST = 1e-9, LARGEST = 1e23;
 // A dBASE date has no time of day.
 const STORED_AS: Partial<Record<AttributeType, AttributeType>> = { datetime: "text" };
 
-/** GDAL's open options. It would pass on the bytes of a table that names no encoding. */
-export async function shapefileOpenOptions(path: string, context: Context): Promise<string[]> {
-  if (!findBeside(path, [".shx"])) {
+/**
+ * GDAL's open options. It would pass on the bytes of a table that names no encoding. `unpacked`
+ * holds the parts, if they came in an archive.
+ */
+export async function shapefileOpenOptions(
+  path: string,
+  unpacked: Readonly<Record<string, Uint8Array>> | undefined,
+  context: Context,
+): Promise<string[]> {
+  const find = (suffix: string): string | undefined =>
+    unpacked ? Object.keys(unpacked).find((it) => it.endsWith(suffix)) : findBeside(path, [suffix]);
+  if (!find(".shx")) {
     throw new DataError(`Cannot read ${path}: its .shx file is missing. Copy all of its parts.`);
   }
-  const table = findBeside(path, [".dbf"]);
+  const table = find(".dbf");
   if (!table) context.warn(`${path} has no .dbf file beside it, and so no attributes.`);
-  if (!table || findBeside(path, [".cpg"])) return [];
-  const bytes = await readBytes(table), language = bytes[LANGUAGE_BYTE];
+  if (!table || find(".cpg")) return [];
+  const bytes = unpacked?.[table] ?? await readBytes(table), language = bytes[LANGUAGE_BYTE];
   if (language && language !== LOCAL_LANGUAGE) return [];
-  const records = bytes[8] + 256 * bytes[9], texts = [bytes.subarray(records)];
-  for (let at = 32; at + 32 < records; at += 32) texts.push(bytes.subarray(at, at + NAME_BYTES));
-  if (texts.every((text) => isUtf8(text))) return ["ENCODING=UTF-8"];
-  context.warn(`${path} names no encoding in a .cpg file, and was read as Windows-1252.`);
-  return ["ENCODING=CP1252"];
+  // Of the header, only the names of the fields are text.
+  const records = bytes[8] + 256 * bytes[9];
+  const text = bytes.map((byte, at) =>
+    at >= records || (at >= 32 && at % 32 < NAME_BYTES && at - at % 32 + 32 < records)
+      ? byte || 32
+      : 32
+  );
+  const encoding = (await import("../text.ts")).encodingOf(text);
+  if (encoding !== "UTF-8") {
+    context.warn(`${path} names no encoding in a .cpg file, and was read as ${encoding}.`);
+  }
+  return [`ENCODING=${encoding}`];
 }
 
 export function fitToShapefile(path: string, layer: Layer, context: Context): Layer {

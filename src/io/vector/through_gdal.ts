@@ -24,16 +24,18 @@ export async function readThroughGdal(
   path: string,
   wish: LayerWish,
   context: Context,
+  unpacked?: Readonly<Record<string, Uint8Array>>,
 ): Promise<SourceLayer> {
-  const options = /\.shp$/i.test(path) ? await shapefileOpenOptions(path, context) : [];
-  const { bytes, entry } = (await loadGdal()).using(path, "vector", (dataset) => {
+  const isShapefile = /\.shp$/i.test(unpacked ? Object.keys(unpacked)[0] : path);
+  const options = isShapefile ? await shapefileOpenOptions(path, unpacked, context) : [];
+  const { bytes, entry } = (await loadGdal()).using(unpacked ?? path, "vector", (dataset) => {
     const entries = dataset.info<Info>(["-nocount", "-noextent"]).layers
       .filter(({ geometryFields }) => geometryFields.length)
       .map(({ name, geometryFields: [{ type }] }) => ({ name, geometryKind: kindNamed(type) }));
     const entry = chooseLayer(path, entries, wish);
     const [bytes] = dataset.translate("layer.gpkg", [...AS_GEOPACKAGE, entry.name]).values();
     return { bytes, entry };
-  }, { options });
+  }, { options, failure: `Cannot read ${path}` });
   using db = databaseOf(bytes);
   const source = await guarded("read", path, () => readGeoPackage(db, path, {}, context));
   if (source) return { ...source, ...entry };
