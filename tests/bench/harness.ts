@@ -3,12 +3,13 @@
 import { join } from "node:path";
 import { exists } from "../../src/io/file_errors.ts";
 import { ROOT } from "../support/needs.ts";
-import { CLI, outputOf, run } from "../support/process.ts";
+import { cliOf, outputOf, run } from "../support/process.ts";
 
 export const PEERS = join(ROOT, "tests/bench/peers");
 /** Inputs are made once and kept here. */
 export const WORK = Deno.env.get("TERRARILL_BENCH_DIR") ?? join(ROOT, "dist/bench");
 const REPEATS = Number(Deno.env.get("TERRARILL_BENCH_REPEATS") ?? 3);
+const RELEASE = "a748e23";
 const PYTHON = "/usr/bin/python3";
 
 /** The path of the fractal benchmark DEM of a given side. */
@@ -38,10 +39,32 @@ export async function timeProcess(program, args, options = {}) {
 
 /** Our whole process: `seconds`, `peakMB`, its `report`, and its `read`, `compute` and `write`. */
 export function timeOurs(args, repeats = REPEATS) {
+  return timeCheckout(ROOT, args, repeats);
+}
+
+/** As `timeOurs`, for the last release, run from its own checkout. */
+export async function timeRelease(args, repeats = REPEATS) {
+  const checkout = await releaseCheckout();
+  // The first start compiles its modules.
+  await outputOf(Deno.execPath(), [...cliOf(checkout), args[0], "--help"]);
+  return timeCheckout(checkout, args, repeats);
+}
+
+/** The folder that TERRARILL_RELEASE names, or else a checkout from this repository's history. */
+async function releaseCheckout() {
+  const checkout = Deno.env.get("TERRARILL_RELEASE") ?? join(WORK, `release-${RELEASE}`);
+  if (!exists(checkout)) await outputOf("git", ["clone", "-q", "--no-checkout", ROOT, checkout]);
+  if (!exists(join(checkout, "deno.json"))) {
+    await outputOf("git", ["-C", checkout, "checkout", "-q", "--detach", RELEASE]);
+  }
+  return checkout;
+}
+
+function timeCheckout(checkout, args, repeats) {
   return fastest(async () => {
     // The peers write new files too, and freeing an old one takes time.
     if (args[2]?.startsWith?.(WORK) && exists(args[2])) await Deno.remove(args[2]);
-    const command = [...CLI, ...args, "--json", "--overwrite"];
+    const command = [...cliOf(checkout), ...args, "--json", "--overwrite"];
     const { seconds, peakMB, stdout } = await timeProcess(Deno.execPath(), command);
     const result = JSON.parse(stdout.trim().split("\n").at(-1));
     return { seconds, peakMB, report: result.report, ...result.seconds };
@@ -61,6 +84,19 @@ export function timePeer(job, dem, peer, repeats = REPEATS) {
 /** A line of the printed table. `goal` is `{ atLeast }`, `{ atMost }` or nothing. */
 export function row(what, value, unit, goal = {}, detail = "") {
   return { what, value, unit, goal, detail };
+}
+
+/** How many times as fast as the release a command line runs, as whole processes. */
+export async function releaseRow(what, args, atLeast, repeats = REPEATS) {
+  const ours = await timeOurs(args, repeats), old = await timeRelease(args, repeats);
+  const detail = secondsText(ours.seconds, old.seconds);
+  return row(
+    `${what}, against release ${RELEASE}`,
+    old.seconds / ours.seconds,
+    "×",
+    { atLeast },
+    detail,
+  );
 }
 
 /** Peak memory beyond the fixed 150 MB, for each cell. */

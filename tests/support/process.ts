@@ -1,8 +1,12 @@
 import { join } from "node:path";
 import { ROOT } from "./needs.ts";
 
-/** The arguments that make Deno run the command line. */
-export const CLI = ["run", "-A", "-c", join(ROOT, "deno.json"), join(ROOT, "processing/main.ts")];
+/** The arguments that make Deno run the command line of a checkout. */
+export function cliOf(root) {
+  return ["run", "-A", "-c", join(root, "deno.json"), join(root, "processing/main.ts")];
+}
+
+export const CLI = cliOf(ROOT);
 
 export async function run(program, args, options = {}) {
   const { code, stdout, stderr } = await new Deno.Command(program, { args, ...options }).output();
