@@ -1,3 +1,4 @@
+import { otherUnits } from "../../src/core/units.ts";
 import { VERSION } from "../../src/core/version.ts";
 import {
   describeDefault,
@@ -55,6 +56,9 @@ export function algorithmHelp(spec: Spec): string {
     `Usage: ${usageOf(spec)}`,
     ...spec.help.split("\n\n").map((paragraph) => wrap(paragraph, WIDTH).join("\n")),
     section("Parameters", parameterRows(spec.parameters)),
+    Object.values(spec.parameters).some((it) => "unit" in it && otherUnits(it.unit).length)
+      ? "A length or an area may end in another unit: 6mi, 10km, 500ft, 2km2."
+      : "",
     section("Outputs", outputs),
     section("Reading the raster", parameterRows(readFlagsOf(spec))),
     section("General", parameterRows(GENERAL_FLAGS)),

@@ -1,5 +1,6 @@
 // Checks arguments against a declaration. Nothing here reads a file or a cell.
 import { ParameterError } from "../../src/core/errors.ts";
+import { convert, otherUnits } from "../../src/core/units.ts";
 import type { Layer } from "../../src/vector/layer.ts";
 import type { Raster } from "../../src/raster/raster.ts";
 import { cellsOf, isAttributeTable } from "../../src/table/table.ts";
@@ -8,6 +9,8 @@ import type { Measured, ParameterSpec, Spec } from "./spec.ts";
 
 const NUMBER = String.raw`[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?`;
 const WHOLE_NUMBER = new RegExp(`^${NUMBER}$`);
+/** A number, and then its unit. */
+export const QUANTITY = String.raw`^\s*(${NUMBER})\s*([A-Za-z]\S*)\s*$`;
 const RANGE = new RegExp(String.raw`^(${NUMBER})(?:\s*(?:-|–|,|to)\s*(${NUMBER}))?$`);
 const EXTENT = /^([^[]*?)\s*(?:\[(.+)\])?$/s;
 // Of an extent: a tenth of a micrometre in degrees. Below it, areas round to nothing.
@@ -46,6 +49,14 @@ export function parseNumber(text: string): number {
   return WHOLE_NUMBER.test(plain) ? Number(plain) : NaN;
 }
 
+/** A value in the declared unit, from a number or from text that may name another; else NaN. */
+function measure(value: unknown, unit: string): number {
+  const [bare] = numbersIn([value]);
+  if (typeof value !== "string" || !Number.isNaN(bare)) return bare;
+  const [, digits, given = ""] = new RegExp(QUANTITY).exec(value.replace("−", "-")) ?? [];
+  return convert(Number(digits), given, unit);
+}
+
 /**
  * The arguments with their defaults, each in its one normal form. Those in `pending` are still to
  * be read or computed, and pass unchecked.
@@ -63,7 +74,9 @@ export function checkArguments(
   for (const [name, parameter] of Object.entries(spec.parameters)) {
     const value = args[name] ?? defaultOf(parameter);
     if (value !== undefined) {
-      checked[name] = pending.has(name) ? value : checkValue(kebabCase(name), parameter, value);
+      const [choice, metres] = "metresIf" in parameter && parameter.metresIf || [];
+      const declared = choice && args[choice] === metres ? { ...parameter, unit: "m" } : parameter;
+      checked[name] = pending.has(name) ? value : checkValue(kebabCase(name), declared, value);
     } else if (isRequired(parameter)) {
       throw new ParameterError(`${spec.id} needs ${kebabCase(name)} (${parameter.label}).`);
     }
@@ -102,11 +115,14 @@ function checkValue(name: string, parameter: ParameterSpec, value: unknown): unk
     case "integer":
     case "field": {
       if (parameter.kind === "field" && isRaster(value)) return value;
-      const [number] = numbersIn([value]);
+      const number = measure(value, parameter.unit), others = otherUnits(parameter.unit);
       const whole = parameter.kind === "integer";
       if (withinLimits(parameter, number) && (!whole || Number.isInteger(number))) return number;
       const what = whole ? "a whole number" : "a number";
-      return refuse(limited(parameter.kind === "field" ? `a raster or ${what}` : what, parameter));
+      return refuse(
+        limited(parameter.kind === "field" ? `a raster or ${what}` : what, parameter),
+        Number.isNaN(number) && others.length ? `It may end in ${others.join(", ")}.` : "",
+      );
     }
     case "range": {
       const match = RANGE.exec(String(value).trim());

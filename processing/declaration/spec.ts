@@ -19,8 +19,13 @@ export interface Described {
 
 /** What every number declares. */
 export interface Measured {
-  /** The unit as printed: "m", "m²", "°", "%", "m/yr"; "" for a pure number. */
+  /**
+   * The unit as printed: "m", "m²", "°", "%", "m/yr"; "" for a pure number. Where it is made of a
+   * length, users may give the value in another: 6mi, 2km², 1mm/yr.
+   */
   readonly unit: string;
+  /** The choice, and its value, under which a number of two meanings is in metres. */
+  readonly metresIf?: readonly [parameter: string, choice: string];
   /** The least value allowed. */
   readonly min?: number;
   /** A limit that values must exceed. */

@@ -73,10 +73,21 @@ export type Unset<S extends Spec> = NamesWhere<
   { optional: true } | { default: unknown }
 >;
 
+/**
+ * A length, an area or a yearly depth may also be text with a unit: `"6mi"`.
+ *
+ * @internal
+ */
+export type Given<Parameter> =
+  | ValueOf<Parameter, GivenByKind>
+  | (Parameter extends { unit: `${"m" | "mm" | "km" | "% or m"}${"" | "²" | "³"}${"" | "/yr"}` }
+    ? `${number}${string}`
+    : never);
+
 /** What a caller passes to an algorithm. */
 export type Arguments<S extends Spec> =
-  & { [N in Exclude<keyof S["parameters"], Unset<S>>]: ValueOf<S["parameters"][N], GivenByKind> }
-  & { [N in Unset<S>]?: ValueOf<S["parameters"][N], GivenByKind> };
+  & { [N in Exclude<keyof S["parameters"], Unset<S>>]: Given<S["parameters"][N]> }
+  & { [N in Unset<S>]?: Given<S["parameters"][N]> };
 
 /** What an implementation receives: checked, with defaults, and with fields on the DEM's grid. */
 export type Resolved<S extends Pick<Spec, "parameters">> = {

@@ -1,8 +1,9 @@
 // The JSON Schema of recipes, with which editors complete and check them.
+import { otherUnits } from "../../src/core/units.ts";
 import { describeValue, summaryOf } from "../declaration/description.ts";
 import { READ_OPTIONS } from "../declaration/read_options.ts";
 import { kebabCase } from "../declaration/names.ts";
-import { defaultOf, isRequired, takesData } from "../declaration/parameters.ts";
+import { defaultOf, isRequired, QUANTITY, takesData } from "../declaration/parameters.ts";
 import { RUN_RECIPE } from "../run/recipe/declaration.ts";
 import { RECIPE_VERSION } from "../run/recipe/format.ts";
 import { SAMPLES } from "../run/recipe/source.ts";
@@ -82,7 +83,11 @@ function valueSchema(parameter: ParameterSpec): object | undefined {
     case "integer":
     case "field": {
       const { kind, min: minimum, above: exclusiveMinimum, max: maximum } = parameter;
-      return { type: kind === "integer" ? kind : "number", minimum, exclusiveMinimum, maximum };
+      const limits = { minimum, exclusiveMinimum, maximum };
+      if (!otherUnits(parameter.unit).length && !parameter.metresIf) {
+        return { type: kind === "integer" ? kind : "number", ...limits };
+      }
+      return { type: ["number", "string"], pattern: QUANTITY, ...limits };
     }
     case "boolean":
       return { type: "boolean" };

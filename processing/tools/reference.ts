@@ -29,7 +29,7 @@ export function referenceIndex(specs: readonly Spec[]): string {
     "# Reference",
     "A parameter has three spellings: `--talus-angle` on the command line and in recipes (without " +
     "the dashes), `talusAngle` in scripts, and `TALUS_ANGLE` in QGIS. Lengths and heights are " +
-    "metres, whatever the unit of the DEM.",
+    "metres, whatever the unit of the DEM, unless they end in a unit: `6mi`, `10km`, `500ft`.",
     ...groups,
   ]);
 }

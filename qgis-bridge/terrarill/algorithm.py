@@ -13,6 +13,7 @@ from qgis.core import (
     QgsProcessingAlgorithm,
     QgsProcessingException,
     QgsProcessingOutputMultipleLayers,
+    QgsProcessingParameterNumber,
     QgsProcessingUtils,
 )
 from qgis.PyQt.QtGui import QIcon
@@ -22,7 +23,7 @@ from .call import Call
 from .delivery import deliver, plan_deliveries
 from .deno import find_deno
 from .engine import run_job
-from .inputs import job_parameters, with_alternatives
+from .inputs import has_unit, job_parameters, with_alternatives
 from .loading import load_files, pictures_among, show_pictures
 from .outputs import destination, figure_definition, is_raster, report_figures
 from .parameters import definitions
@@ -101,6 +102,10 @@ class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
             # The engine reads text files that QGIS cannot.
             if text_table_path(checked.get(key)):
                 del checked[key]
+        for key, value in checked.items():
+            definition = self.parameterDefinition(key)
+            if isinstance(definition, QgsProcessingParameterNumber) and has_unit(value):
+                checked[key] = definition.maximum()  # The engine checks the real one.
         is_valid, message = super().checkParameterValues(checked, context)
         return is_valid, message
 

@@ -26,6 +26,12 @@ from .spec import Spec, qgis_name
 from .vector_input import table_value, vector_reference
 
 _BARE_NUMBERS = re.compile(r"[-+\d\s.,eE()]+")
+_QUANTITY = re.compile(r"\s*[-+]?[\d.]+(?:[eE][-+]?\d+)?\s*(?![eE][-+\d])[A-Za-z][^.]*")
+
+
+def has_unit(value: Any) -> bool:
+    """HEX_SIZE=6mi, which QGIS cannot read and the engine can."""
+    return isinstance(value, str) and bool(_QUANTITY.fullmatch(value))
 
 
 def job_parameters(spec: Spec, call: Call) -> dict[str, Any]:
@@ -84,6 +90,8 @@ def _value(key: str, parameter: Spec, call: Call, reading: dict[str, Any]) -> An
     if kind == "point" or not call.has(key):
         return None
     if kind in ("number", "integer", "field"):
+        if has_unit(call.parameters[key]):
+            return call.parameters[key]
         # Not as an integer: past 2³¹ − 1, QGIS makes that 0 without a word.
         return _finite(call.read("Double", key))
     if kind == "range":

@@ -10,6 +10,7 @@ from qgis.core import (
     QgsProcessingParameterBoolean,
     QgsProcessingParameterCrs,
     QgsProcessingParameterDefinition,
+    QgsProcessingParameterDistance,
     QgsProcessingParameterEnum,
     QgsProcessingParameterExtent,
     QgsProcessingParameterFeatureSource,
@@ -20,6 +21,7 @@ from qgis.core import (
     QgsProcessingParameterRange,
     QgsProcessingParameterRasterLayer,
     QgsProcessingParameterString,
+    QgsUnitTypes,
 )
 
 from .spec import Spec, qgis_name, with_unit
@@ -42,6 +44,11 @@ _PLAIN_TYPES = {
     "raster": QgsProcessingParameterRasterLayer,
 }
 _NUMBER = QgsProcessingParameterNumber.Type
+_LENGTHS = {
+    "m": QgsUnitTypes.DistanceUnit.DistanceMeters,
+    "mm": QgsUnitTypes.DistanceUnit.DistanceMillimeters,
+    "km": QgsUnitTypes.DistanceUnit.DistanceKilometers,
+}
 _LARGEST_INTEGER = 2**31 - 1
 # A spin box without limits ends at 10⁹, which a river basin passes in square metres.
 _LARGEST_AREA = 1e15
@@ -106,13 +113,14 @@ def _single(key: str, parameter: Spec, optional: bool) -> Any:
 
 def _number(key: str, parameter: Spec, optional: bool) -> Any:
     whole = parameter["kind"] == "integer"
-    number = QgsProcessingParameterNumber(
-        key,
-        with_unit(parameter),
-        _NUMBER.Integer if whole else _NUMBER.Double,
-        parameter.get("default"),
-        optional,
-    )
+    default = parameter.get("default")
+    if parameter["unit"] in _LENGTHS and not whole:
+        # Its widget offers kilometres, miles and feet, and converts them.
+        number = QgsProcessingParameterDistance(key, parameter["label"], default, "", optional)
+        number.setDefaultUnit(_LENGTHS[parameter["unit"]])
+    else:
+        kind = _NUMBER.Integer if whole else _NUMBER.Double
+        number = QgsProcessingParameterNumber(key, with_unit(parameter), kind, default, optional)
     least = parameter.get("min", parameter.get("above"))
     if least is not None:
         number.setMinimum(least)

@@ -17,6 +17,7 @@ const spec = {
     minWaveHeight: {
       kind: "number",
       unit: "% or m",
+      metresIf: ["waveUnit", "metres"],
       optional: true,
       label: "Least wave height",
       help: "Land below this height is worn the most. Unset: a fifth of the way from the water " +
@@ -25,6 +26,7 @@ const spec = {
     maxWaveHeight: {
       kind: "number",
       unit: "% or m",
+      metresIf: ["waveUnit", "metres"],
       optional: true,
       label: "Greatest wave height",
       help: "Land above this height is untouched: it is the top of the cliffs. Unset: 12% of the " +

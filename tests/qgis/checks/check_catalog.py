@@ -7,6 +7,7 @@ from qgis.core import (
     QgsProcessingContext,
     QgsProcessingParameterDefinition,
     QgsRasterLayer,
+    QgsUnitTypes,
     QgsVectorLayer,
 )
 from support import FIXTURES, TEMPORARY, Check, algorithm, loaded, painted_colors, specs
@@ -29,7 +30,11 @@ class Toolbox(Check):
             self.assertTrue(all(item.help() for item in tool.parameterDefinitions()), name)
             for key, parameter in {**spec["parameters"], **spec["outputs"]}.items():
                 definition = tool.parameterDefinition(qgis_name(key))
-                self.assertIn(parameter.get("unit", ""), definition.description())
+                if definition.type() == "distance":
+                    unit = QgsUnitTypes.toAbbreviatedString(definition.defaultUnit())
+                    self.assertEqual(parameter["unit"], unit)
+                else:
+                    self.assertIn(parameter.get("unit", ""), definition.description())
                 self.assertIn(parameter["label"], tool.shortHelpString())
                 if parameter.get("advanced"):
                     self.assertTrue(definition.flags() & advanced, key)

@@ -48,6 +48,12 @@ class Inputs(Check):
         columns = numpy.flatnonzero((eroded != hills()).any(axis=0))
         return columns.min(), columns.max()
 
+    def test_a_length_takes_a_unit(self):
+        results = self.execute("hex-grid", HEX_SIZE="6 mi", COLS=2, OUTPUT=TEMPORARY)
+        self.assertEqual(results["HEX_SIZE"], 9656.064)
+        with self.assertFails("must be a number"):
+            self.execute("hex-grid", HEX_SIZE="6 kg", OUTPUT=TEMPORARY)
+
     def test_a_mask_is_a_memory_layer_its_selection_or_a_raster(self):
         strips = [[box(WEST + x, NORTH - 1200, WEST + x + 300, NORTH)] for x in (0, 900)]
         layer = memory_layer("Polygon?crs=EPSG:32611", *strips)
