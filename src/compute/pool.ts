@@ -26,9 +26,9 @@ const IDLE_MS = 200;
 // A worker makes too little garbage for V8 to collect the arrays that it was shown. Ending it does.
 const MOST_STALE_BYTES = 2 ** 26;
 
-const open = new Map<number, Opening>();
+const open = new Map<number, Opening>(), helped = new Map<string, number>();
 let queue = new JobQueue(), workers: Worker[] = [], messages = 0, staleBytes = 0;
-let works = 0, helped = 0, idle: ReturnType<typeof setTimeout> | undefined;
+let works = 0, idle: ReturnType<typeof setTimeout> | undefined;
 
 /**
  * Shares a work among `threads` threads, the calling one included, until it is disposed of; pass 1
@@ -51,7 +51,8 @@ export function openPool<Shared, T extends Tasks>(
       }
       hire(helpers);
       const task = names.indexOf(name);
-      helped += queue.run({ work, task, parts, workers: helpers, args }, tasks);
+      const done = queue.run({ work, task, parts, workers: helpers, args }, tasks);
+      helped.set(url, (helped.get(url) ?? 0) + done);
     },
     [Symbol.dispose](): void {
       if (open.delete(work)) forget(work, sharedBytes(shared));
@@ -72,7 +73,14 @@ export async function withPool<Shared, T extends Tasks, Result>(
 
 /** How many parts workers have done so far, which shows whether a run used them. */
 export function partsDoneByWorkers(): number {
-  return helped;
+  return helped.values().reduce((sum, parts) => sum + parts, 0);
+}
+
+/** The same by `url`, for each work that was offered to workers; then the count starts afresh. */
+export function takeWorkerTally(): Map<string, number> {
+  const tally = new Map(helped);
+  helped.clear();
+  return tally;
 }
 
 /** The rows of one of `parts` nearly equal bands: from `first` up to, but not including, `end`. */

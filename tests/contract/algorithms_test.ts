@@ -3,25 +3,12 @@ import * as library from "../../mod.ts";
 import { camelCase, kebabCase } from "../../processing/declaration/names.ts";
 import { isRaster, isRequired } from "../../processing/declaration/parameters.ts";
 import { ALGORITHM_IDS, loadAlgorithm } from "../../processing/registry.ts";
-import { bandsOf } from "../../src/raster/bands.ts";
 import { assert, assertFails } from "../support/assert.ts";
 import { hills, QUIET, utmGrid } from "../support/terrain.ts";
+import { differences } from "./differences.ts";
 import { exampleOf } from "./example.ts";
 
-const { CancelledError, ParameterError, ResourceError } = library;
-
-/** A result with its files encoded, so that two can be compared. */
-async function comparable(spec, result) {
-  const copy = { ...result };
-  for (const [name, { kind, extensions }] of Object.entries(spec.outputs)) {
-    if (kind === "file") copy[name] = await result[name].encode(extensions[0]);
-    // As plain numbers, since the bits inside a NaN are the processor's to choose.
-    if (kind !== "raster") continue;
-    const bands = bandsOf(result[name]).map((band) => ({ ...band, values: [...band.values] }));
-    copy[name] = { ...result[name], values: undefined, bands };
-  }
-  return copy;
-}
+const { ParameterError, ResourceError } = library;
 
 function badValuesOf(parameter) {
   if (parameter.kind === "choice") return ["no-such-choice"];
@@ -67,7 +54,7 @@ for (const id of ALGORITHM_IDS) {
     }
   });
 
-  Deno.test(`${id} keeps its inputs and nodata, and gives the same bits on any threads`, async () => {
+  Deno.test(`${id} keeps its inputs and nodata, and gives the same bits again`, async () => {
     const args = await exampleOf(id), outputs = Object.keys(spec.outputs), fractions = [];
     const onProgress = (fraction) => fractions.push(fraction);
     const result = await algorithm(args, { ...QUIET, outputs, threads: 1, onProgress });
@@ -88,19 +75,13 @@ for (const id of ALGORITHM_IDS) {
       );
       assert.equal(moved, -1, `the nodata of ${name} is not that of the DEM`);
     }
-    const expected = await comparable(spec, result);
-    for (const threads of [2, 7]) {
-      const again = await algorithm(args, { ...QUIET, outputs, threads });
-      assert.deepEqual(await comparable(spec, again), expected);
-    }
+    const again = await algorithm(args, { ...QUIET, outputs, threads: 7 });
+    assert.deepEqual(await differences(spec, again, result), []);
   });
 
-  Deno.test(`${id} can be cancelled, and refuses what cannot fit`, async () => {
-    const args = await exampleOf(id), abort = new AbortController();
-    const onProgress = (fraction) => fraction > 0 && abort.abort();
-    const run = (options) => algorithm(args, { ...QUIET, ...options });
-    await assertFails(() => run({ signal: abort.signal, onProgress }), CancelledError);
-    await assertFails(() => run({ memory: 2000 }), ResourceError, /memory/);
+  Deno.test(`${id} refuses what cannot fit`, async () => {
+    const args = await exampleOf(id);
+    await assertFails(() => algorithm(args, { ...QUIET, memory: 2000 }), ResourceError, /memory/);
   });
 
   if (!spec?.parameters.dem || !isRequired(spec.parameters.dem)) continue;

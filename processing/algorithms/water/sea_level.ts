@@ -96,8 +96,10 @@ export const seaLevel: Algorithm<Declaration> = defineAlgorithm(
     const metrics = cellMetrics(grid), metresPerUnit = metresPerHeightUnit(dem);
     const level = landPercent === undefined
       ? Math.fround((seaLevel ?? 0) / metresPerUnit)
-      : await levelForLand(dem, metrics, landPercent, flood, context);
+      : await levelForLand(dem, metrics, landPercent, flood, context.part(0, 0.8));
+    await context.progress(0.8);
     const wet = floodedCells(dem, metrics, level, flood);
+    await context.progress(0.9);
     const report = floodReport(
       measureFlood(values, wet, metrics, level),
       seaLevel ?? level * metresPerUnit,

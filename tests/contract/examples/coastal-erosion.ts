@@ -1,0 +1,1 @@
+export const large = (demOf) => ({ dem: demOf(800, 700) });

@@ -1,0 +1,2 @@
+// Enough for seven threads.
+export const large = (demOf) => ({ dem: demOf(700, 660) });

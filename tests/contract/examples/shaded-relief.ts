@@ -1,0 +1,1 @@
+export const large = (demOf) => ({ dem: demOf(1100, 1000) });
