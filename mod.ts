@@ -14,6 +14,7 @@ export { blockWeathering } from "./processing/algorithms/erosion/block_weatherin
 
 // Water
 export { seaLevel } from "./processing/algorithms/water/sea_level.ts";
+export { fillVoids } from "./processing/algorithms/water/fill_voids.ts";
 export { fillDepressions } from "./processing/algorithms/water/fill_depressions.ts";
 export { breachDepressions } from "./processing/algorithms/water/breach_depressions.ts";
 export { flowDirection } from "./processing/algorithms/water/flow_direction.ts";

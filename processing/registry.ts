@@ -11,6 +11,7 @@ const MODULES: Readonly<Record<string, () => Promise<object>>> = {
   "block-weathering": () => import("./algorithms/erosion/block_weathering.ts"),
   // Water
   "sea-level": () => import("./algorithms/water/sea_level.ts"),
+  "fill-voids": () => import("./algorithms/water/fill_voids.ts"),
   "fill-depressions": () => import("./algorithms/water/fill_depressions.ts"),
   "breach-depressions": () => import("./algorithms/water/breach_depressions.ts"),
   "flow-direction": () => import("./algorithms/water/flow_direction.ts"),

@@ -33,7 +33,7 @@ testNeeding(
       const dem = { ...hills(degreeGrid(45, 30, 10, 50, 0.001)), zUnit: "ft" };
       dem.values.fill(NaN, 100, 110);
       for (const [name, bits] of [["a.png", 16], ["b.png", 8], ["c.bmp", 8]]) {
-        const back = await throughFile(cwd, dem, name, ...name === "b.png" ? ["--bits", "8"] : []);
+        const back = await throughFile(cwd, dem, name, "--keep-voids", "--bits", `${bits}`);
         const theirs = await readWithGdal(join(cwd, name)), halfStep = 500 / 2 ** bits;
         for (const { values } of [back, theirs]) assertCellsClose(values, dem.values, halfStep);
         assertSamePlace(back.grid.transform, dem.grid.transform);

@@ -1,16 +1,10 @@
-import { DataError, ParameterError } from "../../../src/core/errors.ts";
-import { describeSize } from "../../../src/raster/grid.ts";
-import { metresPerHeightUnit, type Raster, valueRange } from "../../../src/raster/raster.ts";
-import { encodeGreyImage, fullRange, type GreyRange } from "../../../src/io/raster/grey_image.ts";
-import {
-  ENGINE_SIZES,
-  latticeOf,
-  nearestSize,
-  sampleLattice,
-} from "../../../src/terrain/export/heightmap.ts";
+import { ParameterError } from "../../../src/core/errors.ts";
+import { colourFiles, greyFiles } from "../../../src/io/raster/engine_files.ts";
+import { ENGINES, NO_ENGINE, tilesOf, unrealScales } from "../../../src/terrain/export/engines.ts";
+import { exportTerrain } from "../../../src/terrain/export/export.ts";
+import { normalMap, splatMap } from "../../../src/terrain/export/textures.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { provenanceOf } from "../../declaration/finish.ts";
-import type { FileContents } from "../../declaration/values.ts";
 import { DEM } from "../common.ts";
 
 const spec = {
@@ -18,10 +12,11 @@ const spec = {
   group: "terrain",
   label: "Export heightmap",
   help: "Saves a terrain as a grey image for a game engine, and reports the scale to type in.\n\n" +
-    "Black is the lowest height and white the highest; north is at the top. A PNG or BMP gets " +
-    "two small files beside it, with which it opens again with its heights and place.",
+    "Black is the lowest height and white the highest. A PNG or BMP gets two small files beside " +
+    "it, with which it opens again with its heights and place. Any other raster, such as flow or " +
+    "biomes, becomes a mask that lies on the heightmap of the same settings.",
   tiling: "global",
-  bytesPerCell: 12,
+  bytesPerCell: 16,
   parameters: {
     dem: DEM,
     engine: {
@@ -29,7 +24,8 @@ const spec = {
       choices: ["unity", "unreal", "godot"],
       optional: true,
       label: "Game engine",
-      help: "Makes a square of the size nearest to the DEM's that this engine takes.",
+      help: "Makes a square of the size nearest to the DEM's that this engine takes, " +
+        "with its row order, normals and names of tiles.",
     },
     size: {
       kind: "integer",
@@ -43,11 +39,72 @@ const spec = {
     },
     fit: {
       kind: "choice",
-      choices: ["stretch", "crop"],
+      choices: ["stretch", "crop", "whole"],
       default: "stretch",
       label: "Fit to the square",
       help: "Stretch keeps the whole DEM, and the engine's two horizontal scales give it its " +
-        "shape back. Crop keeps the largest square of ground in its middle, for equal scales.",
+        "shape back. Crop keeps the largest square of ground in its middle, for equal scales. " +
+        "Whole keeps both the DEM and equal scales, and so is no square. Godot has one scale, " +
+        "and crops in place of stretching.",
+    },
+    tiles: {
+      kind: "integer",
+      unit: "",
+      min: 1,
+      max: 64,
+      default: 1,
+      label: "Tiles a side",
+      help: "Also cuts each output into this many tiles across and down, which share their " +
+        "edges. Size is then that of one tile.",
+    },
+    minHeight: {
+      kind: "number",
+      unit: "m",
+      optional: true,
+      advanced: true,
+      label: "Height of black",
+      help: "Give separate exports the same two heights, and their greys match. Unset, the lowest.",
+    },
+    maxHeight: {
+      kind: "number",
+      unit: "m",
+      optional: true,
+      advanced: true,
+      label: "Height of white",
+      help: "Unset, the highest.",
+    },
+    sediment: {
+      kind: "raster",
+      align: "bilinear",
+      optional: true,
+      advanced: true,
+      label: "Sediment",
+      help: "For the splat map: the depth of loose cover, as erosion writes it. Unset, " +
+        "sediment lies on gentle ground that water reaches.",
+    },
+    flow: {
+      kind: "raster",
+      align: "bilinear",
+      optional: true,
+      advanced: true,
+      label: "Flow",
+      help: "For the splat map: flow accumulation, in any unit. Unset, it is found from the DEM.",
+    },
+    content: {
+      kind: "choice",
+      choices: ["heights", "flow", "classes"],
+      optional: true,
+      advanced: true,
+      label: "Content",
+      help: "What the raster holds. Flow goes on a log scale, and classes are never blended. " +
+        "Unset, it is told from the values.",
+    },
+    keepVoids: {
+      kind: "boolean",
+      default: false,
+      advanced: true,
+      label: "Keep voids",
+      help: "Leave nodata black, in place of closing it with the heights around it.",
     },
     bits: {
       kind: "integer",
@@ -55,6 +112,7 @@ const spec = {
       min: 8,
       max: 16,
       optional: true,
+      advanced: true,
       label: "Bits",
       help: "8 or 16 bits a pixel. With 8, slopes show as steps. Unset, it is 16, or 8 for a BMP.",
     },
@@ -62,14 +120,32 @@ const spec = {
   outputs: {
     output: {
       kind: "file",
-      extensions: ["png", "raw", "r16", "bmp"],
+      extensions: ["png", "raw", "r16", "bmp", "exr"],
       label: "Heightmap",
-      help: "A grey PNG, an 8-bit BMP, or RAW with no header and the low byte first.",
+      help: "A grey PNG, an 8-bit BMP, RAW with no header and the low byte first (for Unity), " +
+        "or EXR with heights in metres (for Godot).",
+    },
+    splat: {
+      kind: "file",
+      extensions: ["png"],
+      optional: true,
+      label: "Splat map",
+      help: "Weights that sum to 255: red for rock, green for soil, blue for sediment and alpha " +
+        "for wet ground.",
+    },
+    normals: {
+      kind: "file",
+      extensions: ["png"],
+      optional: true,
+      label: "Normal map",
+      help: "Red is east and blue is up. Green is north, or south for Unreal.",
     },
   },
   report: {
     columns: { label: "Pixels across" },
     rows: { label: "Pixels down" },
+    north: { label: "North is", kind: "text" },
+    content: { label: "Exported as", kind: "text" },
     terrainWidth: { label: "Terrain width, west to east", unit: "m" },
     terrainLength: { label: "Terrain length, north to south", unit: "m" },
     terrainHeight: { label: "Terrain height, black to white", unit: "m" },
@@ -83,9 +159,6 @@ const spec = {
   },
 } as const;
 
-// At a Z scale of 1, Unreal puts level 32768 at its origin and 128 levels in a centimetre.
-const UNREAL_ORIGIN = 32768, UNREAL_LEVELS_PER_CM = 128;
-
 /** @internal */
 type Declaration = typeof spec;
 
@@ -93,79 +166,22 @@ type Declaration = typeof spec;
 export const exportHeightmap: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async (args, context) => {
-    const { dem, engine, bits } = args, crop = args.fit === "crop";
+    const { dem, bits, tiles } = args, engine = args.engine ? ENGINES[args.engine] : NO_ENGINE;
     if (bits !== undefined && bits !== 8 && bits !== 16) {
       throw new ParameterError(`bits must be 8 or 16; found ${bits}.`);
     }
-    const sizes: readonly number[] | undefined = engine && ENGINE_SIZES[engine];
-    const size = args.size ?? (sizes && nearestSize(sizes, dem.grid, crop));
-    if (sizes && !sizes.includes(size!)) {
-      context.warn(`A size of ${size} may not suit ${engine}, which wants ${sizes.join(", ")}.`);
-    }
-    if (size === undefined && crop) throw new ParameterError("fit crop needs a size or an engine.");
-    if (size !== undefined) {
-      if (dem.grid.width < 2 || dem.grid.height < 2) {
-        throw new DataError(`dem has ${describeSize(dem.grid)}; resizing needs at least 2 × 2.`);
-      }
-      const bytes = 4 * (dem.values.length + size * dem.grid.height) + 12 * size ** 2;
-      context.requireMemory(bytes, `A heightmap of size ${size}`);
-    }
-
-    const lattice = latticeOf(dem.grid, size, crop), [spacingX, spacingY] = lattice.spacing;
-    const map = await sampleLattice(dem, lattice, context), { width, height } = map.grid;
-    const { min, max } = valueRange(map.values);
-    if (min > max) throw new DataError("The heightmap would hold nothing but nodata.");
-    const range = fullRange(min, max, map.values.includes(NaN));
-    if (range.holes) context.warn("dem has nodata cells. They are black: pits, to a game engine.");
-
-    const baseHeight = range.black * metresPerHeightUnit(dem);
-    const terrainHeight = (range.white - range.black) * metresPerHeightUnit(dem);
-    const centimetresPerLevel = 100 * terrainHeight / 65535;
-    const provenance = provenanceOf(spec, { ...args, size }, {});
+    const made = await exportTerrain(dem, { ...args, engine }, context.part(0, 0.8));
+    const { size, content, greys, scales } = made;
+    const provenance = provenanceOf(spec, { ...args, size, content }, {});
+    const map = { ...made.map, provenance }, pieces = tilesOf(map.grid, tiles, engine);
     return {
-      outputs: { output: () => heightmapFile({ ...map, provenance }, range, bits) },
-      report: {
-        columns: width,
-        rows: height,
-        terrainWidth: (width - 1) * spacingX,
-        terrainLength: (height - 1) * spacingY,
-        terrainHeight,
-        baseHeight,
-        spacingX,
-        spacingY,
-        unrealScaleX: 100 * spacingX,
-        unrealScaleY: 100 * spacingY,
-        unrealScaleZ: centimetresPerLevel * UNREAL_LEVELS_PER_CM,
-        unrealLocationZ: 100 * baseHeight + centimetresPerLevel * UNREAL_ORIGIN,
+      outputs: {
+        output: () => greyFiles(map, pieces, { ...greys, bits, southFirst: engine.southFirst }),
+        splat: async () =>
+          colourFiles(await splatMap(made, args, context.part(0.8, 1)), map, pieces),
+        normals: () => colourFiles(normalMap(made, engine), map, pieces),
       },
+      report: { ...scales, content, ...unrealScales(scales) },
     };
   },
 );
-
-const FORMATS = {
-  png: ["png", 16, 8],
-  raw: ["raw", 16, 8],
-  r16: ["raw", 16],
-  bmp: ["bmp", 8],
-} as const;
-
-function heightmapFile(map: Raster, range: GreyRange, bits?: 8 | 16): FileContents {
-  return {
-    async encode(extension) {
-      if (!Object.hasOwn(FORMATS, extension)) {
-        const known = Object.keys(FORMATS).join(", ");
-        throw new ParameterError(`A heightmap is one of ${known}; found ${extension}.`);
-      }
-      const [format, usual, other] = FORMATS[extension as keyof typeof FORMATS];
-      if (bits && bits !== usual && bits !== other) {
-        throw new ParameterError(
-          `A .${extension} has ${usual} bits; for ${bits}, use .png or .raw.`,
-        );
-      }
-      const { bytes, sidecars } = await encodeGreyImage(map, range, format, bits ?? usual);
-      const encoded = Object.entries(sidecars)
-        .map(([suffix, text]) => [suffix, new TextEncoder().encode(text)]);
-      return { bytes, sidecars: Object.fromEntries(encoded) };
-    },
-  };
-}

@@ -27,8 +27,11 @@ export async function encodeGreyImage(
 ): Promise<{ bytes: Uint8Array; sidecars: Record<string, string> }> {
   const { width, height } = grid, scale = (white - black) / (2 ** bits - 1);
   const data = bits === 8 ? new Uint8Array(values.length) : new Uint16Array(values.length);
-  // NaN is stored as 0.
-  for (let cell = 0; cell < data.length; cell++) data[cell] = (values[cell] - black) / scale + 0.5;
+  const least = Number(holes), most = 2 ** bits - 1;
+  for (let cell = 0; cell < data.length; cell++) {
+    // NaN is stored as 0.
+    data[cell] = Math.max(least, Math.min(most, (values[cell] - black) / scale + 0.5));
+  }
   if (format === "raw") return { bytes: new Uint8Array(data.buffer), sidecars: {} };
   return {
     bytes: format === "bmp"

@@ -5,13 +5,6 @@ import { cellToWorld, type Grid } from "../../raster/grid.ts";
 import { cellMetrics } from "../../raster/metrics.ts";
 import type { Surface } from "../../raster/raster.ts";
 
-/** The sides that each engine takes or recommends. */
-export const ENGINE_SIZES = {
-  unity: [33, 65, 129, 257, 513, 1025, 2049, 4097],
-  unreal: [127, 253, 505, 1009, 2017, 4033, 8129],
-  godot: [513, 1025, 2049, 4097],
-} as const;
-
 /** Samples along one axis of the DEM, in cells from the centre of its first. */
 interface Axis {
   readonly count: number;
@@ -26,23 +19,27 @@ export interface VertexGrid {
   readonly spacing: readonly [number, number];
 }
 
+/** How a DEM is brought to `size` pixels a side. */
+export type Fit = "stretch" | "crop" | "whole";
+
 /** The size that changes the DEM's longer side (with `crop`, its shorter) by the least factor. */
-export function nearestSize(sizes: readonly number[], grid: Grid, crop: boolean): number {
-  const side = (crop ? Math.min : Math.max)(grid.width, grid.height);
+export function nearestSize(sizes: readonly number[], grid: Grid, fit: Fit, tiles: number): number {
+  const side = (fit === "crop" ? Math.min : Math.max)(grid.width, grid.height) / tiles;
   const misfit = (size: number): number => Math.abs(Math.log(size / side));
   return sizes.reduce((best, size) => misfit(size) < misfit(best) ? size : best);
 }
 
-/** Without a size, the samples are the DEM's own cells. */
-export function latticeOf(grid: Grid, size: number | undefined, crop: boolean): VertexGrid {
+/** `size` is that of each of `tiles` × `tiles`. Without one, samples are about the DEM's cells. */
+export function vertexGrid(grid: Grid, size: number | undefined, fit: Fit, tiles = 1): VertexGrid {
   const { width, height, transform: t } = grid, metrics = cellMetrics(grid);
   const dx = metrics.dx[height >> 1], dy = metrics.dy[height >> 1];
-  const side = crop ? Math.min((width - 1) * dx, (height - 1) * dy) : Infinity;
+  const side = (fit === "crop" ? Math.min : Math.max)((width - 1) * dx, (height - 1) * dy);
   const axis = (cells: number, metres: number): Axis => {
-    const span = Math.min(cells - 1, side / metres);
-    return size === undefined
-      ? { count: cells, first: 0, step: 1 }
-      : { count: size, first: (cells - 1 - span) / 2, step: span / (size - 1) };
+    let gaps = tiles * (size === undefined ? Math.ceil((cells - 1) / tiles) : size - 1);
+    const span = size === undefined || fit === "stretch" ? cells - 1 : side / metres;
+    const step = span / gaps || 1;
+    if (fit === "whole") gaps = tiles * Math.max(1, Math.floor((cells - 1) / step / tiles + 1e-9));
+    return { count: gaps + 1, first: (cells - 1 - gaps * step) / 2, step };
   };
   const across = axis(width, dx), down = axis(height, dy);
   // A south-up grid would come out as its mirror image.
@@ -58,17 +55,18 @@ function reversed({ count, first, step }: Axis): Axis {
   return { count, first: first + (count - 1) * step, step: -step };
 }
 
-export async function sampleLattice(
+export async function sampleVertices(
   dem: Surface,
   { across, down }: VertexGrid,
   context: Context,
+  tapsOf: typeof tapsAt = tapsAt,
 ): Promise<Surface> {
   const { width, height, transform: t, crs } = dem.grid;
   if (across.step === 1 && down.step === 1 && across.count === width && down.count === height) {
     return dem;
   }
-  const turned = await filterRows(dem.values, width, across, context.part(0, 0.5));
-  const values = await filterRows(turned, height, down, context.part(0.5, 1));
+  const turned = await filterRows(dem.values, width, across, tapsOf, context.part(0, 0.5));
+  const values = await filterRows(turned, height, down, tapsOf, context.part(0.5, 1));
   const corner = ({ first, step }: Axis): number => first + 0.5 - step / 2;
   const [x, y] = cellToWorld(dem.grid, corner(across), corner(down));
   const [a, b] = [across.step, down.step];
@@ -88,10 +86,11 @@ async function filterRows(
   values: Float32Array,
   width: number,
   axis: Axis,
+  tapsOf: typeof tapsAt,
   context: Context,
 ): Promise<Float32Array> {
   const rows = values.length / width, result = new Float32Array(rows * axis.count);
-  const taps = Array.from({ length: axis.count }, (_, index) => tapsAt(axis, index, width));
+  const taps = Array.from({ length: axis.count }, (_, index) => tapsOf(axis, index, width));
   // A few rows at a time fill whole cache lines of the result.
   for (let first = 0; first < rows; first += 16) {
     const end = Math.min(rows, first + 16);
@@ -105,22 +104,35 @@ async function filterRows(
   return result;
 }
 
+/** For classes, which must not be blended. */
+export function nearestTap({ first, step }: Axis, index: number, width: number): Taps {
+  const nearest = Math.max(0, Math.min(width - 1, Math.round(first + index * step)));
+  return { nearest, cells: Int32Array.of(nearest), weights: Float64Array.of(1) };
+}
+
 /** The Catmull-Rom kernel, widened when shrinking so that every cell counts. */
 function tapsAt({ first, step }: Axis, index: number, width: number): Taps {
-  const centre = first + index * step;
+  const centre = Math.max(0, Math.min(width - 1, first + index * step));
   // It narrows towards the edges, where a lopsided one would flatten slopes.
   const room = Math.min(centre, width - 1 - centre) / 2;
   const stretch = Math.max(1, Math.min(Math.abs(step), room));
-  const cells: number[] = [], weights: number[] = [];
+  const taps = new Map<number, number>();
+  const add = (cell: number, weight: number): void => {
+    if (weight !== 0) taps.set(cell, (taps.get(cell) ?? 0) + weight);
+  };
+  let lean = 0;
   for (let cell = Math.ceil(centre - 2 * stretch); cell < centre + 2 * stretch; cell++) {
     const x = Math.abs(cell - centre) / stretch;
     const weight = x < 1 ? 1 + x * x * (1.5 * x - 2.5) : 2 + x * (x * (2.5 - x / 2) - 4);
-    if (weight === 0) continue;
-    cells.push(Math.max(0, Math.min(width - 1, cell)));
-    weights.push(weight);
+    const inside = Math.max(0, Math.min(width - 1, cell));
+    add(inside, weight);
+    lean += weight * (inside - centre);
   }
-  const nearest = Math.round(centre);
-  return { nearest, cells: Int32Array.from(cells), weights: Float64Array.from(weights) };
+  // Weights that balance about the centre keep a plane a plane, also where an edge cuts them off.
+  const left = Math.min(width - 2, Math.floor(centre));
+  if (Math.abs(lean) > 1e-12) add(left, lean), add(left + 1, -lean);
+  const cells = Int32Array.from(taps.keys()), weights = Float64Array.from(taps.values());
+  return { nearest: Math.round(centre), cells, weights };
 }
 
 /** Stays within the heights under the kernel's central lobe, so that flats do not ripple. */
