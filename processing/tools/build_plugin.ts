@@ -1,5 +1,7 @@
-// Builds the QGIS plugin's ZIP, with the engine and its dependencies inside: `[folder]`.
+// Builds the QGIS plugin's ZIP, with the engine and its dependencies inside:
+// `[folder] [--email=… --homepage=… --repository=… --tracker=…]`.
 import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
 import { fileURLToPath } from "node:url";
 import { zipSync } from "fflate";
 import config from "../../deno.json" with { type: "json" };
@@ -12,6 +14,7 @@ import { loadSpecs } from "../catalog.ts";
 import { describe } from "../declaration/description.ts";
 import { packageFiles, placePackages } from "./plugin/dependencies.ts";
 import { filesIn } from "./plugin/files.ts";
+import { ADDRESSES, withAddresses } from "./plugin/metadata.ts";
 import { notices } from "./plugin/notices.ts";
 
 const ROOT = fileURLToPath(new URL("../../", import.meta.url));
@@ -20,6 +23,10 @@ const MOST_BYTES = 25_000_000;
 // With one date on every file, the same source gives the same ZIP.
 const DATE = "2020-01-01T00:00:00";
 
+const { values: addresses, positionals } = parseArgs({
+  options: ADDRESSES,
+  allowPositionals: true,
+});
 const contents: Record<string, Uint8Array> = {};
 
 function addFiles(folder: string, files: ReadonlyMap<string, Uint8Array>): void {
@@ -35,11 +42,13 @@ function addFolder(target: string, source: string, leftOut: RegExp): void {
 }
 
 addFolder("", "qgis-bridge/terrarill", /__pycache__|^algorithms\//);
+const metadata = Deno.readTextFileSync(join(ROOT, "qgis-bridge/terrarill/metadata.txt"));
+addText("metadata.txt", withAddresses(metadata, addresses));
 for (const spec of await loadSpecs()) {
   addText(`algorithms/${spec.id}.json`, JSON.stringify(describe(spec)));
 }
 addFolder("engine/src/", "src", /^compute\/assembly\//);
-addFolder("engine/processing/", "processing", /^tools\//);
+addFolder("engine/processing/", "processing", /^tools\/|\.(py|mjs)$|__pycache__/);
 addFolder("engine/data/", "data", /\.(py|aux\.xml)$/);
 for (const path of filesIn(join(ROOT, "data"), (path) => path.endsWith(".tif")).keys()) {
   const { values } = await readRaster(join(ROOT, "data", path));
@@ -58,8 +67,13 @@ addText("THIRD-PARTY-NOTICES.txt", notices(packages.values()));
 const zip = zipSync(contents, { mtime: DATE });
 const megabytes = `${(zip.length / 1e6).toFixed(1)} MB`;
 if (zip.length > MOST_BYTES) throw new Error(`The plugin takes ${megabytes}, which is too much.`);
-const folder = resolve(Deno.args[0] ?? join(ROOT, "dist"));
+const folder = resolve(positionals[0] ?? join(ROOT, "dist"));
 const path = join(folder, `terrarill-${VERSION}.zip`);
 Deno.mkdirSync(folder, { recursive: true });
 Deno.writeFileSync(path, zip);
 console.log(`Wrote ${path} (${megabytes}).`);
+const missing = Object.keys(ADDRESSES).filter((name) => !(name in addresses));
+if (missing.length > 0) {
+  const flags = missing.map((name) => `--${name}`).join(", ");
+  console.log(`QGIS installs it as it is. For the plugin repository, build it with ${flags}.`);
+}

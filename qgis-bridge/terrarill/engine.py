@@ -6,11 +6,11 @@ import contextlib
 import json
 import os
 import queue
-import subprocess
+import subprocess  # nosec B404
 import threading
 import time
 from pathlib import Path
-from typing import IO, Any, Callable
+from typing import IO, Any, Callable, cast
 
 from qgis.core import QgsProcessingException, QgsProcessingFeedback
 from qgis.PyQt.QtCore import QCoreApplication, QEventLoop, QThread
@@ -39,16 +39,17 @@ def run_job(
     if feedback.isCanceled():
         raise QgsProcessingException(CANCELLED)
     process = _start(scratch, access)
-    assert process.stdin and process.stdout
+    stdin = cast("IO[bytes]", process.stdin)
     lines: queue.Queue[str | None] = queue.Queue()
     threading.Thread(target=_read_lines, args=(process.stdout, lines), daemon=True).start()
     try:
         # If the engine is gone already, its output says why.
         with contextlib.suppress(OSError):
-            process.stdin.write(json.dumps({"protocol": PROTOCOL, **job}).encode() + b"\n")
-            process.stdin.flush()
-        last, stray = _follow(process.stdin, lines, feedback, reword)
+            stdin.write(json.dumps({"protocol": PROTOCOL, **job}).encode() + b"\n")
+            stdin.flush()
+        last, stray = _follow(stdin, lines, feedback, reword)
     finally:
+        _close(stdin)
         _stop(process)
     if last.get("event") == "result":
         return last
@@ -84,7 +85,8 @@ def _start(scratch: Path, access: Access) -> subprocess.Popen[bytes]:
         **dict.fromkeys(("NO_COLOR", "DENO_NO_UPDATE_CHECK"), "1"),
     }
     try:
-        return subprocess.Popen(
+        # No shell, and the job goes in on standard input, not in the arguments.
+        return subprocess.Popen(  # nosec B603
             arguments,
             cwd=access.working_folder() or scratch,
             env=environment,
@@ -164,8 +166,6 @@ def _close(stdin: IO[bytes]) -> None:
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
-    assert process.stdin
-    _close(process.stdin)
     try:
         process.wait(1)
     except subprocess.TimeoutExpired:

@@ -12,11 +12,20 @@ const NEEDS_UNSHARE =
   !(onPath("unshare") && (await run(OFFLINE[0], [...OFFLINE.slice(1), "true"])).code === 0) &&
   "leave to run `unshare --map-root-user --net`";
 
+const ADDRESSES = [
+  "--email=a@example.org",
+  "--homepage=https://example.org/a%20b",
+  "--tracker=https://example.org/issues",
+];
+const CARRIED =
+  /\.(py|[cm]?js|ts|json|wasm|data|ttf|tif|qml|svg|csv|txt|md|model3|bin|gz)$|\/(licen[cs]e|copying|notice)[^/]*$/i;
+
 let building;
 
 function pluginZip() {
   return building ??= inFolder(async (folder) => {
-    await outputOf(Deno.execPath(), ["task", "--quiet", "plugin", folder], { cwd: ROOT });
+    const args = ["task", "--quiet", "plugin", folder, ...ADDRESSES];
+    assert.match(await outputOf(Deno.execPath(), args, { cwd: ROOT }), /with --repository\.$/m);
     return await Deno.readFile(join(folder, `terrarill-${VERSION}.zip`));
   });
 }
@@ -27,6 +36,11 @@ Deno.test("the ZIP is fit for the plugin repository, and names what it carries",
   assert.ok(zip.length < 25e6);
   assert.deepEqual(paths.filter((path) => !path.startsWith("terrarill/")), []);
   assert.deepEqual(paths.filter((path) => /\/\.|__pycache__|\.(exe|dll|so|node)$/.test(path)), []);
+  assert.deepEqual(paths.filter((path) => !CARRIED.test(path) || path.includes("..")), []);
+  assert.deepEqual(paths.filter((path) => files[path][0] === 35 && files[path][1] === 33), []);
+  // Windows and macOS would unpack two such names onto one file.
+  assert.equal(new Set(paths.map((path) => path.toLowerCase())).size, paths.length);
+  assert.match(text("metadata.txt"), /^email=a@example.org\nhomepage=https:\S+a%%20b\ntracker=/m);
   assert.ok(text("metadata.txt").includes(`\nversion=${VERSION}\n`));
   assert.match(text("LICENSE"), /MIT License/);
   const notices = text("THIRD-PARTY-NOTICES.txt");
@@ -37,6 +51,19 @@ Deno.test("the ZIP is fit for the plugin repository, and names what it carries",
   assert.ok(packages.includes("gdal3.js"));
   for (const name of new Set(packages)) assert.ok(notices.includes(`\n${name} `), name);
 });
+
+testNeeding(
+  !onPath("bandit") && "Bandit",
+  "the repository's scan of the Python finds nothing",
+  () =>
+    inFolder(async (folder) => {
+      const files = unzipSync(await pluginZip(), { filter: ({ name }) => name.endsWith(".py") });
+      for (const [path, bytes] of Object.entries(files)) {
+        await Deno.writeFile(join(folder, path.replaceAll("/", "_")), bytes);
+      }
+      await outputOf("bandit", ["--quiet", "--recursive", folder]);
+    }),
+);
 
 for (const install of INSTALLS) {
   const name = `the desktop of ${install.name} installs the ZIP and runs it with no network`;

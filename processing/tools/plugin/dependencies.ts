@@ -15,8 +15,9 @@ interface ModuleGraph {
   readonly npmPackages: Readonly<Record<string, Package>>;
 }
 
-const NOT_RUN =
-  /\.(map|[cm]?ts|md|html|png|txt)$|(^|\/)(\.|tests?\/|docs?\/|examples?\/|dist-browser\/)/i;
+// The plugin repository rejects stray scripts, so only what Deno can load goes in.
+const LOADED = /\.([cm]?js|json|wasm)$/;
+const NOT_RUN = /(^|\/)(\.|(bin|tests?|docs?|examples?|dist-browser)\/)/i;
 export const NOTICE = /^(licen[cs]e|copying|notice)[^/]*$/i;
 // These two hold several builds, or several fonts.
 const USED_PARTS: Readonly<Record<string, RegExp>> = {
@@ -42,7 +43,8 @@ export async function placePackages(entry: string, config: string): Promise<Map<
 
 /** The files that running the package takes, and its licence. */
 export function packageFiles({ name, localPath }: Package): Map<string, Uint8Array> {
-  const isUsed = (path: string): boolean => USED_PARTS[name]?.test(path) ?? !NOT_RUN.test(path);
+  const isUsed = (path: string): boolean =>
+    USED_PARTS[name]?.test(path) ?? (LOADED.test(path) && !NOT_RUN.test(path));
   return filesIn(localPath, (path) => isUsed(path) || NOTICE.test(path));
 }
 
