@@ -26,8 +26,12 @@ function findDeno() {
 const [deno, ...first] = findDeno();
 const args = [...first, "run", "-A", "--quiet", "--config", own("../deno.json"), own("main.ts")];
 const engine = spawn(deno, [...args, ...process.argv.slice(2)], { stdio: "inherit" });
-process.on("SIGINT", () => engine.kill("SIGINT"));
-process.on("SIGTERM", () => engine.kill("SIGTERM"));
+if (process.platform === "win32") {
+  // The console tells the engine too. A signal from here would kill it before it had tidied up.
+  for (const signal of ["SIGINT", "SIGBREAK"]) process.on(signal, () => {});
+} else {
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => engine.kill(signal));
+}
 engine.on(
   "exit",
   (code, signal) => process.exit(code ?? 128 + constants.signals[signal ?? "SIGTERM"]),

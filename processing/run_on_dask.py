@@ -9,20 +9,30 @@ from __future__ import annotations
 import argparse
 import json
 import shlex
+import shutil
 import subprocess
 import sys
 import uuid
 from pathlib import Path
 
-from distributed import Client, Future
-
 PLAN_VERSION = 1
 RETRIES = 2
 
 
-def run_task(command: list[str], plan: str, task: str, *_needs: str) -> str:
+def words_of(command: str) -> list[str]:
+    """As the worker's own system reads them."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if sys.platform == "win32":
+        lexer.escape, lexer.quotes = "", '"'
+    program, *arguments = lexer
+    # Windows itself would look for an .exe, and npm and Deno install a .cmd.
+    return [shutil.which(program) or program, *arguments]
+
+
+def run_task(command: str, plan: str, task: str, *_needs: str) -> str:
     done = subprocess.run(
-        [*command, "task", plan, task],
+        [*words_of(command), "task", plan, task],
         capture_output=True,
         encoding="utf-8",
         errors="replace",
@@ -34,6 +44,8 @@ def run_task(command: list[str], plan: str, task: str, *_needs: str) -> str:
 
 
 def main() -> int:
+    from distributed import Client, Future
+
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plan", type=Path, help="the file that `terrarill plan` printed")
     parser.add_argument("scheduler", help="its address, or its --scheduler-file")
@@ -47,7 +59,7 @@ def main() -> int:
         parser.error(f"{args.plan} is not a plan of version {PLAN_VERSION}")
 
     where = "scheduler_file" if Path(args.scheduler).is_file() else "address"
-    command, path, run = shlex.split(args.command), str(args.plan.resolve()), uuid.uuid4().hex
+    command, path, run = args.command, str(args.plan.resolve()), uuid.uuid4().hex
     with Client(**{where: args.scheduler}) as client:
         futures: dict[str, Future] = {}
         for task in plan["tasks"]:

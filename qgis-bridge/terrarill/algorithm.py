@@ -140,9 +140,9 @@ class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
         }
         writable = [*map(Path, folders.values()), *(Path(item.path).parent for item in deliveries)]
         writable += [Path(item.path).resolve().parent for item in deliveries]  # Behind links.
+        readable = input_folders(values) | self._file_folders(values)
         # A recipe names files of its own, anywhere.
-        readable = None if folders else input_folders(values) | self._file_folders(values)
-        access = Access(readable, frozenset([call.scratch, *writable]))
+        access = Access(readable, frozenset([call.scratch, *writable]), bool(folders))
         result = run_job(job, call.scratch, access, call.feedback, partial(wording.reword, spec))
 
         results: dict[str, Any] = {**folders, **deliver(deliveries, call)}

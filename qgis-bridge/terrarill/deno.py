@@ -6,7 +6,7 @@ import json
 import os
 import re
 import shutil
-import subprocess
+import subprocess  # nosec B404
 import sys
 from functools import lru_cache
 from pathlib import Path
@@ -25,6 +25,17 @@ NOT_FOUND = (
     "(on Windows: winget install DenoLand.Deno; on macOS: brew install deno) and try again. "
     f"If it is installed already, give its path in {settings.LOCATION}."
 )
+# By a folder on the way to the program.
+UPGRADES = {
+    "node_modules": "npm install --global deno@latest",
+    "winget": "winget upgrade DenoLand.Deno",
+    "scoop": "scoop update deno",
+    "chocolatey": "choco upgrade deno",
+    "cellar": "brew upgrade deno",
+    "snap": "snap refresh deno",
+    ".cargo": "cargo install deno --locked",
+    ".deno": "deno upgrade",
+}
 
 
 def find_deno() -> str:
@@ -78,9 +89,16 @@ def _checked(path: Path) -> str:
     if version < OLDEST_VERSION:
         oldest, found = (".".join(map(str, parts)) for parts in (OLDEST_VERSION, version))
         raise QgsProcessingException(
-            f"Terrarill needs Deno {oldest} or later; {path} is {found}. Run: deno upgrade"
+            f"Terrarill needs Deno {oldest} or later; {path} is {found}. {upgrade_advice(path)}"
         )
     return str(path)
+
+
+def upgrade_advice(path: Path) -> str:
+    """`deno upgrade` is missing from a package manager's build, or is undone by it."""
+    folders = re.split(r"[\\/]", f"{path}/{os.path.realpath(path)}".lower())
+    command = next((UPGRADES[name] for name in UPGRADES if name in folders), None)
+    return f"Run: {command}" if command else "Upgrade it in the way that it was installed."
 
 
 @lru_cache
@@ -96,6 +114,7 @@ def _version(path: Path, _modified: float) -> tuple[int, ...]:
 
 
 def _output(*command: str) -> bytes:
-    return subprocess.run(
+    # No shell: the program is the user's Deno, and the arguments are ours.
+    return subprocess.run(  # nosec B603
         command, stdin=subprocess.DEVNULL, capture_output=True, timeout=20, creationflags=NO_WINDOW
     ).stdout

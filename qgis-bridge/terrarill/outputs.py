@@ -17,7 +17,9 @@ from qgis.core import (
 from .parameters import SOURCE_TYPES, described, file_filter
 from .spec import Spec, qgis_name, with_unit
 
-RASTER_EXTENSIONS = ("tif", "tiff", "asc", "gpkg", "png")
+# With the names of GDAL's drivers.
+RASTER_FORMATS = {"tif": "GTiff", "tiff": "GTiff", "asc": "AAIGrid", "gpkg": "GPKG", "png": "PNG"}
+RASTER_EXTENSIONS = tuple(RASTER_FORMATS)
 # The engine writes these; QGIS converts to any other.
 VECTOR_EXTENSIONS = ("gpkg", "geojson", "shp", "fgb")
 TABLE_EXTENSIONS = ("gpkg", "csv")

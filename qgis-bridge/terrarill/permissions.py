@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,15 +14,17 @@ from osgeo import gdal
 
 @dataclass(frozen=True)
 class Access:
-    # None for every folder.
-    readable: frozenset[Path] | None
+    readable: frozenset[Path]
     writable: frozenset[Path]
+    reads_anywhere: bool = False
 
     def flags(self, own: Iterable[Path]) -> list[str]:
         """`own` holds the folders of the engine and of its dependencies."""
-        read = "--allow-read"
-        if self.readable is not None:
-            read += "=" + self._listed([*own, *self.readable, *self.writable])
+        folders = [*own, *self.readable, *self.writable]
+        # Deno has no narrower permission that opens a share.
+        if any(map(_is_on_share, folders)):
+            return ["--allow-all"]
+        read = "--allow-read" if self.reads_anywhere else f"--allow-read={self._listed(folders)}"
         write = f"--allow-write={self._listed(self.writable)}"
         return ["--no-prompt", read, write, "--allow-sys=systemMemoryInfo,statfs"]
 
@@ -46,6 +49,11 @@ def _with_sources(path: str) -> list[str]:
         return [path]
     sources = map(os.path.abspath, gdal.Open(path).GetFileList()[1:])
     return [path, *(file for source in sources for file in _with_sources(source))]
+
+
+def _is_on_share(folder: Path) -> bool:
+    """A UNC path of Windows, or a drive that is mapped to one."""
+    return sys.platform == "win32" and os.path.realpath(folder).startswith("\\\\")
 
 
 def _needs_alias(folder: Path) -> bool:

@@ -7,7 +7,7 @@ from qgis.PyQt.QtGui import QIcon
 
 from . import settings
 from .algorithm import Algorithm
-from .outputs import RASTER_EXTENSIONS, VECTOR_EXTENSIONS
+from .outputs import RASTER_EXTENSIONS, RASTER_FORMATS, VECTOR_EXTENSIONS
 from .paths import ICON
 from .spec import load_specs
 
@@ -39,6 +39,10 @@ class Provider(QgsProcessingProvider):  # type: ignore[misc]
 
     def supportedOutputRasterLayerExtensions(self) -> list[str]:
         return list(RASTER_EXTENSIONS)
+
+    def supportedOutputRasterLayerFormatAndExtensions(self) -> list[tuple[str, str]]:
+        """QGIS 4 asks for this in place of the extensions alone."""
+        return [(driver, extension) for extension, driver in RASTER_FORMATS.items()]
 
     def supportedOutputVectorLayerExtensions(self) -> list[str]:
         others = super().supportedOutputVectorLayerExtensions()
