@@ -10,18 +10,18 @@ const MOST_TIME = 0.2;
 
 let gc: ((options: object) => void) | undefined;
 
-/** Frees what is dead now, and hands its pages back. */
-export function collectGarbage(): void {
+/** The last resort also hands pages back to the system, at the price of compiled code. */
+export function collectGarbage(flavor: "regular" | "last-resort" = "regular"): void {
   if (!gc) {
     setFlagsFromString("--expose-gc");
     gc = runInNewContext("globalThis.gc");
   }
-  gc?.({ type: "major", execution: "sync", flavor: "last-resort" });
+  gc?.({ type: "major", execution: "sync", flavor });
 }
 
 /** Collects if the process has outgrown a cap on working memory. */
 export function collectAbove(memory: number): void {
-  if (Deno.memoryUsage().rss > memory + RUNTIME_BYTES) collectGarbage();
+  if (Deno.memoryUsage().rss > memory + RUNTIME_BYTES) collectGarbage("last-resort");
 }
 
 /** Keeps doing so whenever a computation yields, for the life of the process. */

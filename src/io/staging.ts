@@ -16,7 +16,7 @@ export interface Transaction extends Disposable {
   commit(): void | Promise<void>;
 }
 
-const PREFIX = ".terrarill-staging-";
+export const STAGING_PREFIX = ".terrarill-staging-";
 const LOCK = ".lock";
 // A younger folder may belong to a run that has not locked it yet.
 const ABANDONED_AFTER_MS = 10_000;
@@ -41,7 +41,7 @@ export class Staging {
     if (!folder) {
       try {
         sweep(parent);
-        const path = Deno.makeTempDirSync({ dir: parent, prefix: PREFIX });
+        const path = Deno.makeTempDirSync({ dir: parent, prefix: STAGING_PREFIX });
         folder = { path, lock: Deno.createSync(join(path, LOCK)) };
       } catch (error) {
         throw asFileError(error, "write", target);
@@ -160,7 +160,7 @@ export async function withStaging<T>(
 /** Removes what killed runs left: a staging folder whose lock nobody holds. */
 function sweep(parent: string): void {
   for (const { name } of Deno.readDirSync(parent)) {
-    if (!name.startsWith(PREFIX)) continue;
+    if (!name.startsWith(STAGING_PREFIX)) continue;
     // It may be another user's, or another run may sweep it first.
     succeeds(() => {
       const lock = Deno.openSync(join(parent, name, LOCK), { write: true });

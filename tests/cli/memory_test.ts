@@ -26,6 +26,23 @@ testNeeding(
     }),
 );
 
+testNeeding(NEEDS_TIME, "a recipe lets go of what it has saved", () =>
+  inFolder(async (cwd) => {
+    const values = new Float32Array(2000 * 2000).map((_, cell) => cell % 2000);
+    await writeRaster(join(cwd, "dem.tif"), { grid: utmGrid(2000, 2000), values });
+    const steps = Array.from({ length: 12 }, (_, at) => ({
+      name: `s${at}`,
+      algorithm: "sea-level",
+      parameters: { dem: at ? `@s${at - 1}` : "@dem", "sea-level": at },
+      save: { output: `${at}.tif` },
+    }));
+    await Deno.writeTextFile(
+      join(cwd, "r.json"),
+      JSON.stringify({ version: 1, dem: "dem.tif", steps }),
+    );
+    await assertWithin(60, ["run", "r.json", "out"], cwd);
+  }));
+
 Deno.test("frames that cannot fit are refused at the first of them", async () => {
   let reached = 0;
   const args = { level: 4, width: 64, duration: 400, frameInterval: 2 };

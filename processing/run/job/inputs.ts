@@ -100,6 +100,15 @@ export async function loadFiles(
   return loaded;
 }
 
+export async function holdsRaster(
+  { kind }: ParameterSpec,
+  { path, layer }: FileReference,
+): Promise<boolean> {
+  if (kind !== "mask") return kind === "raster" || kind === "field";
+  const { isVectorFile } = await import("../../../src/io/vector_file.ts");
+  return layer === undefined && !await isVectorFile(path);
+}
+
 /** `name` is the parameter's: of several layers, the one called so is taken. */
 export async function loadFile(
   parameter: ParameterSpec,
@@ -115,14 +124,12 @@ export async function loadFile(
       layer === undefined ? path : `${path}|layername=${layer}`,
     );
   }
-  if (kind === "vector" || kind === "mask") {
-    const { isVectorFile, loadLayer } = await import("../../../src/io/vector_file.ts");
-    if (kind === "vector" || layer !== undefined || await isVectorFile(path)) {
-      const geometryKind = parameter.kind === "vector" ? parameter.geometry : "polygon";
-      const purpose = { name, geometryKind };
-      const loaded = await loadLayer(path, { layer, crs: options.crs, purpose }, context);
-      return { ...loaded, ...readingOf(file) };
-    }
+  if (!await holdsRaster(parameter, file)) {
+    const { loadLayer } = await import("../../../src/io/vector_file.ts");
+    const geometryKind = parameter.kind === "vector" ? parameter.geometry : "polygon";
+    const purpose = { name, geometryKind };
+    const loaded = await loadLayer(path, { layer, crs: options.crs, purpose }, context);
+    return { ...loaded, ...readingOf(file) };
   }
   const { loadRaster } = await import("../../../src/io/raster_file.ts");
   return { ...await loadRaster(path, options, context, admit), ...readingOf(file) };

@@ -57,13 +57,7 @@ export async function runJob(job: Job, context: Context): Promise<JobResult> {
   const seconds = { read: 0, compute: 0, write: 0 };
   return await withStaging(job, async (staging) => {
     await checkTargets([...targets.values()], staging);
-    const bytesPerCell = (spec.bytesPerCell ?? 0) +
-      BYTES_PER_FURTHER_FILE * (files.size + targets.size - 2);
-    const admit = (grid: Grid): void =>
-      context.requireMemory(
-        grid.width * grid.height * bytesPerCell,
-        `${spec.id} on ${describeSize(grid)}`,
-      );
+    const admit = (grid: Grid): void => requireRoom(spec, grid, files.size + targets.size, context);
     const loaded = await timed(
       seconds,
       "read",
@@ -86,6 +80,13 @@ export async function runJob(job: Job, context: Context): Promise<JobResult> {
     );
     return { outputs: job.outputs, report, seconds };
   });
+}
+
+/** Refuses a run on `grid` that cannot fit with its inputs and outputs, `files` in all. */
+export function requireRoom(spec: Spec, grid: Grid, files: number, context: Context): void {
+  const bytesPerCell = (spec.bytesPerCell ?? 0) + BYTES_PER_FURTHER_FILE * (files - 2);
+  const what = `${spec.id} on ${describeSize(grid)}`;
+  context.requireMemory(grid.width * grid.height * bytesPerCell, what);
 }
 
 /** Adds the time that `action` takes to one of the three totals. */

@@ -7,7 +7,7 @@ export const RUN_RECIPE: Spec = {
   group: "terrain",
   label: "Run a recipe",
   help: "Runs a chain of algorithms from a JSON file.\n\n" +
-    "The whole recipe is checked before its first step, steps pass their data in memory, and " +
+    "The whole recipe is checked before its first step, and " +
     "its files appear together when the last step is done. These ship with Terrarill " +
     `and run by name: ${BUILT_IN_RECIPES.join(", ")}.`,
   tiling: "global",

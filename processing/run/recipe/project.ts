@@ -3,6 +3,9 @@ import { dirname, extname, relative } from "node:path";
 import { touching } from "../../../src/io/file_errors.ts";
 import { type ProjectLayer, qgisProject } from "../../../src/io/qgis_project.ts";
 import type { Staging } from "../../../src/io/staging.ts";
+import { rectangle } from "../../../src/vector/ground_shapes.ts";
+import { feature } from "../../../src/vector/layer.ts";
+import { boundsOf, pathsOf } from "../../../src/vector/shapes.ts";
 import type { Product } from "../job/outputs.ts";
 
 export interface Saved {
@@ -26,7 +29,7 @@ export async function stageProject(
 
 /** Later steps lie on top. Of a step's rasters, only its main output is switched on. */
 function layersOf(products: readonly Product[], folder: string, group?: string): ProjectLayer[] {
-  const steps = Map.groupBy(products.filter(isMapLayer), ({ name }) => name.split(".")[0]);
+  const steps = Map.groupBy(products, ({ name }) => name.split(".")[0]);
   return [...steps].reverse().flatMap(([step, saved]) =>
     saved.map(({ name, spec, path, layerName, value }) => ({
       path: relative(folder, path),
@@ -39,6 +42,16 @@ function layersOf(products: readonly Product[], folder: string, group?: string):
   );
 }
 
-function isMapLayer({ value }: Product): boolean {
-  return "features" in value || ("grid" in value && value.grid !== undefined);
+/** What a project needs of a product: its place and style, or nothing if it is no map layer. */
+export function withoutData(product: Product): Product[] {
+  const { value } = product, values = new Float32Array();
+  if ("features" in value) {
+    const corners = rectangle(boundsOf(value.features.flatMap((it) => pathsOf(it.geometry))));
+    const features = [feature({ type: "MultiPoint", coordinates: corners })];
+    return [{ ...product, value: { ...value, features: value.features.length ? features : [] } }];
+  }
+  if (!("grid" in value && value.grid)) return [];
+  if ("rgba" in value) return [{ ...product, value: { ...value, rgba: new Uint8Array() } }];
+  const bands = value.bands?.map((band) => ({ ...band, values }));
+  return [{ ...product, value: { ...value, values, bands } }];
 }

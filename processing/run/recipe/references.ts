@@ -12,6 +12,10 @@ export interface Reference {
 
 export const DEM_REFERENCE: Reference = { step: "dem", item: "output" };
 
+export function keyOf({ step, item }: Reference): string {
+  return `${step}.${item}`;
+}
+
 export function isReference(value: unknown): value is string {
   return typeof value === "string" && value.startsWith("@");
 }

@@ -1,20 +1,23 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { type Context, createContext, type RunOptions } from "../../../src/core/context.ts";
 import { ParameterError } from "../../../src/core/errors.ts";
 import type { Raster } from "../../../src/raster/raster.ts";
 import { touching } from "../../../src/io/file_errors.ts";
 import { type Staging, withStaging } from "../../../src/io/staging.ts";
 import { fileReference } from "../job/inputs.ts";
-import { type Job, type JobResult, type Seconds, timed } from "../job/job.ts";
-import { checkTargets, type SaveOptions, stageProducts } from "../job/outputs.ts";
+import { type Job, type JobResult, type Seconds, type TileOptions, timed } from "../job/job.ts";
+import { checkTargets, type SaveOptions } from "../job/outputs.ts";
 import { checkArguments } from "../../declaration/parameters.ts";
 import type { ReportValues } from "../../declaration/values.ts";
 import { RUN_RECIPE } from "./declaration.ts";
-import { type Recipe, within } from "./format.ts";
+import type { Recipe } from "./format.ts";
 import { pathInside, type PlannedStep, planSteps } from "./plan.ts";
 import { type Saved, stageProject } from "./project.ts";
-import { loadInput, type OpenRecipe, openRecipe } from "./source.ts";
-import { loadInputs, runSteps, usesDem } from "./steps.ts";
+import { type OpenRecipe, openRecipe } from "./source.ts";
+import { openInputs } from "./inputs.ts";
+import { DEM_REFERENCE } from "./references.ts";
+import { runSteps } from "./steps.ts";
+import { type Item, Store } from "./store.ts";
 
 /** What a run of a recipe may change. */
 export interface RecipeOptions extends RunOptions {
@@ -62,7 +65,7 @@ export async function runRecipe(
 }
 
 export async function runRecipeJob(
-  job: Pick<Job, "parameters"> & SaveOptions,
+  job: Pick<Job, "parameters"> & SaveOptions & TileOptions,
   context: Context,
 ): Promise<JobResult> {
   const given = checkArguments(RUN_RECIPE, job.parameters, new Set(["recipe", "dem"]));
@@ -98,7 +101,7 @@ export async function prepare(
 export async function runPrepared(
   recipes: readonly Prepared[],
   { title, project }: Pick<Prepared, "title" | "project">,
-  options: SaveOptions,
+  options: SaveOptions & TileOptions,
   context: Context,
 ): Promise<JobResult> {
   const targets = recipes.flatMap(({ steps }) =>
@@ -107,41 +110,48 @@ export async function runPrepared(
   const outputs = Object.fromEntries(targets.map(({ name, path }) => [name, path]));
   if (project) outputs.project = project;
   const seconds: Seconds = { read: 0, compute: 0, write: 0 }, report: ReportValues = {};
-  const dems = await timed(seconds, "read", () => loadAll(recipes, context.part(0, 0.03)));
-  for (const path of Object.values(outputs)) {
+  await context.progress(0, "Reading");
+  const inputs: Map<string, Item>[] = [];
+  for (const { steps, dem } of recipes) {
+    inputs.push(await timed(seconds, "read", () => openInputs(steps, dem, context.part(0, 0.03))));
+  }
+  const scratch = options.scratch ?? dirname(targets[0].path);
+  for (const path of [...Object.values(outputs), join(scratch, "scratch")]) {
     await touching("write", path, () => Deno.mkdir(dirname(path), { recursive: true }));
   }
 
   await withStaging(options, async (staging: Staging) => {
     await checkTargets(targets, staging);
     if (project) staging.reserve(project);
-    const computing = context.part(0.03, 0.9), saved: Saved[] = [];
+    unifyPaths(recipes.flatMap(({ steps }) => steps), staging);
+    const computing = context.part(0.03, 1), saved: Saved[] = [];
     for (const [index, { title, steps }] of recipes.entries()) {
+      using store = new Store(inputs.shift()!, scratch);
       const part = computing.part(index / recipes.length, (index + 1) / recipes.length);
-      const result = await timed(seconds, "compute", () => runSteps(steps, dems[index], part));
+      const result = await runSteps(steps, { store, staging, options, seconds }, part);
       Object.assign(report, result.report);
       saved.push({ title, products: result.products });
     }
-    await timed(seconds, "write", async () => {
-      const products = saved.flatMap(({ products }) => products);
-      await stageProducts(products, options, staging, context.part(0.9, 1));
-      if (project) await stageProject(staging, project, title, saved);
-    });
+    if (project) await timed(seconds, "write", () => stageProject(staging, project, title, saved));
+    await context.progress(1);
   });
   return { outputs, report, seconds };
 }
 
-/** Reads the files of every step, and returns each recipe's DEM. */
-async function loadAll(recipes: readonly Prepared[], context: Context): Promise<unknown[]> {
-  await context.progress(0, "Reading");
-  const parameter = RUN_RECIPE.parameters.dem, dems: unknown[] = [];
-  for (const { steps, dem } of recipes) {
-    await loadInputs(steps, context);
-    const file = fileReference(parameter, dem);
-    const raster = file ? await within("dem", () => loadInput(parameter, file, context)) : dem;
-    dems.push(
-      checkArguments({ id: "a recipe", parameters: { dem: parameter } }, { dem: raster }).dem,
-    );
+function usesDem(steps: readonly PlannedStep[]): boolean {
+  return steps.some(({ references }) =>
+    references.values().some(({ step }) => step === DEM_REFERENCE.step)
+  );
+}
+
+/** Steps stage their layers one after another, so each file must go by one name. */
+function unifyPaths(steps: readonly PlannedStep[], staging: Staging): void {
+  const first = new Map<string, string>();
+  for (const { targets } of steps) {
+    for (const [item, target] of targets) {
+      const file = staging.identityOf(target.path);
+      if (!first.has(file)) first.set(file, target.path);
+      targets.set(item, { ...target, path: first.get(file)! });
+    }
   }
-  return dems;
 }

@@ -16,7 +16,7 @@ export interface OpenRecipe {
   readonly locate: (path: string) => string;
 }
 
-const SAMPLE = "sample:";
+export const SAMPLE = "sample:";
 export const SAMPLES: readonly string[] = ["sangre_de_cristo", "western_north_america"]
   .map((name) => SAMPLE + name);
 

@@ -1,66 +1,161 @@
-// Runs planned steps, passing their data in memory and letting go of it after its last use.
+// Runs planned steps. What one saves is staged at once, and its data is let go after its last use.
+import { dirname } from "node:path";
 import type { Context } from "../../../src/core/context.ts";
-import type { Product } from "../job/outputs.ts";
+import { ResourceError } from "../../../src/core/errors.ts";
+import { type Staging, STAGING_PREFIX } from "../../../src/io/staging.ts";
 import { kebabCase } from "../../declaration/names.ts";
-import type { ReportValues } from "../../declaration/values.ts";
+import type { OutputValue, ReportValues } from "../../declaration/values.ts";
+import { requireRoom, type Seconds, timed } from "../job/job.ts";
+import { type Product, type SaveOptions, stageProducts } from "../job/outputs.ts";
 import { within } from "./format.ts";
+import { heldItem, keysOf } from "./inputs.ts";
 import type { PlannedStep } from "./plan.ts";
-import { DEM_REFERENCE, type Reference } from "./references.ts";
-import { loadInput } from "./source.ts";
+import { withoutData } from "./project.ts";
+import { keyOf } from "./references.ts";
+import type { Store } from "./store.ts";
 
-export function usesDem(steps: readonly PlannedStep[]): boolean {
-  return referencesOf(steps).some(({ step }) => step === DEM_REFERENCE.step);
+/** What the steps of one run share. */
+export interface Run {
+  readonly store: Store;
+  readonly staging: Staging;
+  readonly options: SaveOptions;
+  readonly seconds: Seconds;
 }
 
-/** Reads every file into the values of its step, so that a bad one stops the run at its start. */
-export async function loadInputs(steps: readonly PlannedStep[], context: Context): Promise<void> {
-  for (const { place, runnable, files, values } of steps) {
-    for (const [name, file] of files) {
-      values[name] = await within(
-        `${place}, parameter ${kebabCase(name)}`,
-        () => loadInput(runnable.spec.parameters[name], file, context),
-      );
-    }
-  }
+/** The products hold no more than a project needs to know of them. */
+interface Done {
+  readonly products: Product[];
+  readonly report: ReportValues;
 }
 
-/** What the steps save, and their figures as `step.figure`. */
+/** The figures are named `step.figure`. */
 export async function runSteps(
   steps: readonly PlannedStep[],
-  dem: unknown,
+  run: Run,
   context: Context,
-): Promise<{ products: Product[]; report: ReportValues }> {
-  const keyOf = ({ step, item }: Reference): string => `${step}.${item}`;
-  const made = new Map([[keyOf(DEM_REFERENCE), dem]]);
-  const products: Product[] = [], report: ReportValues = {};
-  for (const [index, { name, place, runnable, values, references, targets }] of steps.entries()) {
-    const needed = new Set(referencesOf(steps.slice(index + 1)).map(keyOf));
-    const wanted = Object.keys(runnable.spec.outputs)
-      .filter((item) => targets.has(item) || needed.has(keyOf({ step: name, item })));
-    const args = { ...values };
-    for (const [parameter, reference] of references) args[parameter] = made.get(keyOf(reference));
-    const part = naming(place, context.part(index / steps.length, (index + 1) / steps.length));
-    const result = await within(place, () => runnable.execute(args, wanted, part));
-
-    for (const [item, value] of Object.entries({ ...result.report, ...result.outputs })) {
-      made.set(keyOf({ step: name, item }), value);
+): Promise<Done> {
+  const products: Product[] = [], report: ReportValues = {}, { store } = run;
+  for (const [index, step] of steps.entries()) {
+    const needed = new Set(steps.slice(index + 1).flatMap((later) => [...keysOf(later).values()]));
+    const wanted = Object.keys(step.runnable.spec.outputs)
+      .filter((item) => step.targets.has(item) || needed.has(keyOf({ step: step.name, item })));
+    const part = context.part(index / steps.length, (index + 1) / steps.length);
+    const done = await within(step.place, () => runStep(step, wanted, run, part));
+    products.push(...done.products);
+    for (const [item, value] of Object.entries(done.report)) {
+      const key = keyOf({ step: step.name, item });
+      report[key] = value;
+      // An output beats a figure of the same name.
+      if (!store.items.has(key)) store.items.set(key, { value });
     }
-    for (const key of made.keys()) if (!needed.has(key)) made.delete(key);
-    for (const [item, target] of targets) products.push({ ...target, value: result.outputs[item] });
-    for (const [item, value] of Object.entries(result.report)) report[`${name}.${item}`] = value;
+    store.keepOnly(needed);
   }
   return { products, report };
 }
 
-function referencesOf(steps: readonly PlannedStep[]): Reference[] {
-  return steps.flatMap(({ references }) => [...references.values()]);
+/** Beside what later steps need; else with that moved to files; else in tiles. */
+async function runStep(
+  step: PlannedStep,
+  wanted: string[],
+  run: Run,
+  whole: Context,
+): Promise<Done> {
+  const { store } = run, own = [...keysOf(step).values()];
+  for (let isReleased = false;; isReleased = true) {
+    const held = store.bytesBesides(own), context = contextOf(step, held, whole);
+    let outcome;
+    try {
+      outcome = await computeInMemory(step, wanted, run, context.part(0, 0.9));
+    } catch (error) {
+      if (!(error instanceof ResourceError)) throw error;
+      await timed(run.seconds, "write", () => store.release(context));
+      if (!isReleased && store.bytesBesides(own) < held) continue;
+      return await runTiled(step, wanted, run, context, error);
+    }
+    const { outputs, report } = outcome;
+    for (const item of wanted) {
+      store.items.set(keyOf({ step: step.name, item }), heldItem(outputs[item]));
+    }
+    const products = [...step.targets].map(([item, it]) => ({ ...it, value: outputs[item] }));
+    // Writing takes memory too, but nothing would be gained by running the step again.
+    const writing = contextOf(step, 0, whole).part(0.9, 1);
+    await timed(
+      run.seconds,
+      "write",
+      () => stageProducts(products, run.options, run.staging, writing),
+    );
+    return { products: products.flatMap(withoutData), report };
+  }
 }
 
-/** A context whose warnings say where they come from. */
-function naming(place: string, context: Context): Context {
+async function computeInMemory(
+  step: PlannedStep,
+  wanted: string[],
+  { store, seconds }: Run,
+  context: Context,
+): Promise<{ outputs: Record<string, OutputValue>; report: ReportValues }> {
+  const { spec, execute } = step.runnable, keys = keysOf(step), args = { ...step.values };
+  const gridOf = (key = ""): unknown => store.items.get(key)?.grid;
+  const { grid } = store.items.get(keys.get("dem") ?? "") ?? {};
+  if (grid) {
+    requireRoom(spec, grid, [...keys.values()].filter(gridOf).length + wanted.length, context);
+  }
+  for (const [name, key] of keys) {
+    const read = (): Promise<unknown> =>
+      store.valueOf(key, spec.parameters[name], context.part(0, 0));
+    args[name] = await timed(seconds, "read", () => within(`parameter ${kebabCase(name)}`, read));
+  }
+  return await timed(seconds, "compute", () => execute(args, wanted, context));
+}
+
+async function runTiled(
+  step: PlannedStep,
+  wanted: string[],
+  { store, staging, options, seconds }: Run,
+  context: Context,
+  refusal: ResourceError,
+): Promise<Done> {
+  const { runInTiles } = await import("../tiles/run.ts");
+  const { stageCompanions } = await import("../../../src/io/raster_file.ts");
+  const parameters = { ...step.values }, products: Product[] = [];
+  for (const [name, key] of keysOf(step)) parameters[name] = await store.referenceTo(key, context);
+  const outputs = Object.fromEntries(
+    wanted.map((item) => [item, step.targets.get(item)?.path ?? store.sparePath()]),
+  );
+  const { overwrite, compress } = options, scratch = dirname(store.sparePath());
+  const job = {
+    algorithm: step.runnable.spec.id,
+    parameters,
+    outputs,
+    overwrite,
+    compress,
+    scratch,
+  };
+  const result = await runInTiles(job, context, refusal, async (item, value) => {
+    const target = step.targets.get(item), look = "values" in value ? value : {};
+    const path = target
+      ? await stageCompanions(staging, target.path, look, context)
+      : outputs[item];
+    if (target) products.push({ ...target, value });
+    store.items.set(keyOf({ step: step.name, item }), { file: { path }, grid: value.grid });
+    return path;
+  });
+  for (const phase of ["read", "compute", "write"] as const) {
+    seconds[phase] = Number((seconds[phase] + result.seconds[phase]).toFixed(4));
+  }
+  return { products, report: result.report };
+}
+
+/** Its warnings say where they come from, and `held` bytes of its memory are taken. */
+function contextOf(step: PlannedStep, held: number, context: Context): Context {
   return {
     ...context,
-    warn: (message) => context.warn(`${place}: ${message}`),
-    part: (from, to, stage) => naming(place, context.part(from, to, stage)),
+    memory: Math.max(1, context.memory - held),
+    requireMemory: (bytes, what) => context.requireMemory(bytes + held, what),
+    warn(message): void {
+      // The run's own files hold nothing that was not told of its inputs.
+      if (!message.includes(STAGING_PREFIX)) context.warn(`${step.place}: ${message}`);
+    },
+    part: (from, to, stage) => contextOf(step, held, context.part(from, to, stage)),
   };
 }

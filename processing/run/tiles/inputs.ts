@@ -6,7 +6,7 @@ import { oneTurnOf } from "../../../src/raster/meridian.ts";
 import { resample } from "../../../src/raster/resample.ts";
 import { type OpenRaster, openRaster } from "../../../src/io/raster_file.ts";
 import { layerIn, transformBetween } from "../../algorithms/reproject.ts";
-import { type FileReference, loadFile } from "../job/inputs.ts";
+import { type FileReference, holdsRaster, loadFile } from "../job/inputs.ts";
 import { kebabCase } from "../../declaration/names.ts";
 import type { ParameterSpec, Spec } from "../../declaration/spec.ts";
 import type { Inputs, Overlay } from "../../declaration/tiles/method.ts";
@@ -61,15 +61,12 @@ export class OpenInputs implements Inputs, Disposable {
     file: FileReference,
     context: Context,
   ): Promise<void> {
-    if (parameter.kind === "mask") {
-      const { isVectorFile } = await import("../../../src/io/vector_file.ts");
-      if (file.layer !== undefined || await isVectorFile(file.path)) {
-        const layer = await loadFile(parameter, file, context, kebabCase(name)) as Layer;
-        return void this.overlays.set(name, {
-          parameter,
-          ...await ofPolygons(layer, this.dem!.grid),
-        });
-      }
+    if (parameter.kind === "mask" && !await holdsRaster(parameter, file)) {
+      const layer = await loadFile(parameter, file, context, kebabCase(name)) as Layer;
+      return void this.overlays.set(name, {
+        parameter,
+        ...await ofPolygons(layer, this.dem!.grid),
+      });
     }
     const stored = await openRaster(file.path, file, context);
     const raster = { ...stored, grid: oneTurnOf(stored.grid) };

@@ -3,7 +3,8 @@ import { dirname, resolve } from "node:path";
 import type { Context } from "../../../src/core/context.ts";
 import { ParameterError, ResourceError } from "../../../src/core/errors.ts";
 import { cellMetrics } from "../../../src/raster/metrics.ts";
-import { metresPerHeightUnit } from "../../../src/raster/raster.ts";
+import type { Bitmap } from "../../../src/raster/picture.ts";
+import { metresPerHeightUnit, type Raster } from "../../../src/raster/raster.ts";
 import { isGeoTiffPath } from "../../../src/io/raster_file.ts";
 import { VERSION } from "../../../src/core/version.ts";
 import { checkedFileReferences, readingOf } from "../job/inputs.ts";
@@ -16,6 +17,9 @@ import type { Spec } from "../../declaration/spec.ts";
 import { OpenInputs } from "./inputs.ts";
 import type { Method, Opened } from "../../declaration/tiles/method.ts";
 
+/** Where to write an output, for a caller that stages it. `outline` has no cells. */
+export type PlaceFor = (output: string, outline: Raster | Bitmap) => Promise<string>;
+
 export interface Prepared extends Opened, Disposable {
   readonly job: Job;
   readonly spec: Spec;
@@ -26,6 +30,7 @@ export interface Prepared extends Opened, Disposable {
   readonly key: string;
   /** The folder that holds the scratch folder. */
   readonly parent: string;
+  readonly placeFor?: PlaceFor;
 }
 
 /** `refusal` says why the job does not fit in memory, if that is why it came here. */

@@ -4,24 +4,20 @@ import { withStaging } from "../../../src/io/staging.ts";
 import { TILE_SIDE, TiledWriter } from "../../../src/io/tiff/tiled_writer.ts";
 import { rasterStyle } from "../../../src/render/raster_styles.ts";
 import { provenanceOf } from "../../declaration/finish.ts";
-import type { Job } from "../job/job.ts";
-import type { Spec } from "../../declaration/spec.ts";
+import { overflow, requireFiniteReport } from "../../declaration/overflow.ts";
+import type { Prepared } from "./prepare.ts";
 import type { ReportValues } from "../../declaration/values.ts";
-import { hullOf, type Method, type Task } from "../../declaration/tiles/method.ts";
+import { hullOf, type Task } from "../../declaration/tiles/method.ts";
 import { type Delivery, FINISH } from "../../declaration/tiles/delivery.ts";
 import { surveyOf } from "../../declaration/tiles/reading.ts";
 
 export async function writeProducts(
   task: Task,
-  { spec, job, method, checked }: {
-    spec: Spec;
-    job: Job;
-    method: Method;
-    checked: Record<string, unknown>;
-  },
+  { spec, job, method, checked, placeFor }: Prepared,
 ): Promise<ReportValues> {
   const { tiling, scratch, inputs: { dem, storedGrid: grid = task.grid }, metresPerUnit } = task,
     report = method.report(task);
+  requireFiniteReport(spec, report);
   const provenance = provenanceOf(spec, checked, report), outputs = Object.entries(job.outputs);
   await withStaging(job, async (staging) => {
     for (const [index, [name, path]] of outputs.entries()) {
@@ -30,14 +26,23 @@ export async function writeProducts(
         styleName?: Parameters<typeof rasterStyle>[0],
       ): ReturnType<typeof rasterStyle> => {
         const range = hullOf(task.notes<Delivery>(FINISH).map(({ ranges }) => ranges[name]));
+        if (range.min === -Infinity || range.max === Infinity) throw overflow(spec.id, name);
         return styleName
           ? rasterStyle(styleName, range, metresPerUnit)
           : method.style!(task, range);
       };
       const style = output.kind === "raster" ? styleOf(output.style) : undefined;
       const type = !style ? "rgba" : edits && surveyOf(task).wide ? "float64" : "float32";
+      const outline = style ? { grid, style, values: new Float32Array() } : {
+        kind: "bitmap" as const,
+        grid,
+        width: grid.width,
+        height: grid.height,
+        rgba: new Uint8Array(),
+      };
       using writer = new TiledWriter(
-        await stageCompanions(staging, path, { style }, task.context),
+        await (placeFor?.(name, outline) ??
+          stageCompanions(staging, path, { style }, task.context)),
         {
           grid,
           type,

@@ -1,12 +1,11 @@
 // Runs all the tasks of a tiled job in this process, picking up after any that are done.
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
+import { collectGarbage } from "../../../src/compute/garbage.ts";
 import type { Context } from "../../../src/core/context.ts";
 import { DataError, ParameterError, type ResourceError } from "../../../src/core/errors.ts";
 import { removeIfThere } from "../../../src/io/tile_scratch.ts";
 import { type Job, type JobResult, timed } from "../job/job.ts";
 import { TaskGraph, WRITE } from "./graph.ts";
-import { prepare } from "./prepare.ts";
+import { type PlaceFor, prepare } from "./prepare.ts";
 
 // Below this, what a few tasks leave behind is not worth a collection.
 const CELLS_WORTH_COLLECTING = 2 ** 16;
@@ -16,17 +15,17 @@ export async function runInTiles(
   job: Job,
   context: Context,
   refusal?: ResourceError,
+  placeFor?: PlaceFor,
 ): Promise<JobResult> {
   using prepared = await prepare(job, context, refusal);
-  const graph = await TaskGraph.start(prepared, context),
+  const graph = await TaskGraph.start({ ...prepared, placeFor }, context),
     { scratch, tiling: { tile, count } } = graph;
   const nodes = graph.nodes(), seconds = { read: 0, compute: 0, write: 0 };
-  const collect = tile.width * tile.height < CELLS_WORTH_COLLECTING ? undefined : collector();
   const share = 1 / (nodes.length + count - 1);
   try {
     for (const [index, node] of nodes.entries()) {
       const phase = node.id === WRITE ? "write" : node.stage.name === "survey" ? "read" : "compute";
-      collect?.();
+      if (tile.width * tile.height >= CELLS_WORTH_COLLECTING) collectGarbage();
       const part = context.part(index * share, node.id === WRITE ? 1 : (index + 1) * share);
       await timed(seconds, phase, () => graph.run(node, part));
     }
@@ -41,10 +40,4 @@ export async function runInTiles(
   removeIfThere(scratch.folder);
   await context.progress(1);
   return { outputs: job.outputs, report, seconds };
-}
-
-/** Left to itself, V8 lets the arrays of several tiles pile up, far past the cap on memory. */
-function collector(): (() => void) | undefined {
-  setFlagsFromString("--expose-gc");
-  return runInNewContext("globalThis.gc");
 }
