@@ -21,11 +21,15 @@ async function compile(name: string, sources: Map<string, string>): Promise<stri
 }
 
 const sources = new Map<string, string>();
-for (const { name } of Deno.readDirSync(SOURCES)) {
-  sources.set(name, Deno.readTextFileSync(new URL(name, SOURCES)));
+for (const { name, isFile } of Deno.readDirSync(SOURCES)) {
+  // A folder holds the parts of the kernel of its name.
+  const parts = isFile ? [] : [...Deno.readDirSync(new URL(name, SOURCES))];
+  for (const path of isFile ? [name] : parts.map((part) => `${name}/${part.name}`)) {
+    sources.set(path, Deno.readTextFileSync(new URL(path, SOURCES)));
+  }
 }
 const files = new Map<string, string>();
-for (const name of sources.keys()) {
+for (const name of sources.keys().filter((path) => !path.includes("/"))) {
   files.set(
     `src/compute/kernels/${name}`,
     `// Built from ../assembly/${name} by \`deno task kernels\`.\n` +

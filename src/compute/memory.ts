@@ -47,24 +47,36 @@ const GUARD_BYTES = 64;
 /** What wasm32 can address. */
 export const MAX_ARENA_BYTES: number = PAGE_BYTES * MAX_PAGES;
 
-export function createArena<const Layout extends ArenaLayout>(layout: Layout): Arena<Layout> {
+/** The last array of a `growable` arena may run on into what `growArena` adds. */
+export function createArena<const Layout extends ArenaLayout>(
+  layout: Layout,
+  { growable = false }: { growable?: boolean } = {},
+): Arena<Layout> {
   let end = GUARD_BYTES;
   const placed = Object.entries(layout).map(([name, [type, length]]) => {
     const offset = end;
     end += Math.ceil(length * type.BYTES_PER_ELEMENT / GUARD_BYTES + 1) * GUARD_BYTES;
     return { name, type, length, offset };
   });
-  if (end > MAX_ARENA_BYTES) {
-    throw new ResourceError(
-      `This job needs ${formatBytes(end)} in one piece, but WebAssembly ends at 4 GiB.`,
-    );
-  }
-  const pages = Math.ceil(end / PAGE_BYTES);
-  const memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true });
+  const pages = pagesFor(end), maximum = growable ? MAX_PAGES : pages;
+  const memory = new WebAssembly.Memory({ initial: pages, maximum, shared: true });
   const arrays = Object.fromEntries(
     placed.map(({ name, type, length, offset }) => [name, new type(memory.buffer, offset, length)]),
   );
   return { memory, arrays: arrays as Arena<Layout>["arrays"] };
+}
+
+/** Makes an arena at least so large. Call it only while no kernel is running in it. */
+export function growArena(memory: WebAssembly.Memory, bytes: number): void {
+  const missing = pagesFor(bytes) - memory.buffer.byteLength / PAGE_BYTES;
+  if (missing > 0) memory.grow(missing);
+}
+
+function pagesFor(bytes: number): number {
+  if (bytes <= MAX_ARENA_BYTES) return Math.ceil(bytes / PAGE_BYTES);
+  throw new ResourceError(
+    `This job needs ${formatBytes(bytes)} in one piece, but WebAssembly ends at 4 GiB.`,
+  );
 }
 
 const modules = new Map<string, WebAssembly.Module>();

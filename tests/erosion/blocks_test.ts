@@ -1,7 +1,14 @@
 import fc from "fast-check";
 import { blockWeathering, DataError } from "../../mod.ts";
-import { Columns } from "../../src/erosion/blocks/columns.ts";
-import { FAR, Walker } from "../../src/erosion/blocks/walker.ts";
+import {
+  copyOut,
+  forBeds,
+  kernelFor,
+  reserveLinks,
+  stackBlocks,
+  topMaterial,
+} from "../../src/erosion/blocks/columns.ts";
+import { WAYS } from "../../src/erosion/blocks/tables.ts";
 import { cellMetrics } from "../../src/raster/metrics.ts";
 import { parseTable } from "../../src/io/table_file.ts";
 import { assert, assertClose, assertFails, assertSameValues } from "../support/assert.ts";
@@ -21,9 +28,12 @@ const peak = ({ output }) => Math.max(...output.values);
 const share = (values, value) => values.filter((it) => it === value).length / values.length;
 const table = (text) => parseTable(text, "m.csv");
 
-function columnsOf({ grid: { width, height }, values }) {
-  const thickness = new Float64Array(height).fill(1);
-  return new Columns({ heights: values, width, thickness, datum: 0, soilBlocks: 2, soil: 3 });
+function columnsOf({ grid, values }) {
+  const thickness = new Float64Array(grid.height).fill(1), metrics = cellMetrics(grid);
+  return stackBlocks(
+    { heights: values, metrics, thickness, datum: 0, soilBlocks: 2, soil: 3, materials: [] },
+    { rain: 0, vegetation: 0, activity: 1, mask: 1, seaHeight: 0, waveDepth: 1, slopeScale: 1 },
+  );
 }
 
 Deno.test("columns keep their buried layers as plain stacks do", () => {
@@ -32,18 +42,19 @@ Deno.test("columns keep their buried layers as plain stacks do", () => {
     fc.property(fc.array(action, { maxLength: 30, size: "max" }), (actions) => {
       const columns = columnsOf(all(40.5, utmGrid(3, 1)));
       const stacks = [0, 1, 2].map(() => [...Array(38).fill(0), 3, 3]);
+      const kernel = kernelFor(columns);
+      reserveLinks(columns, actions.length);
       for (const [from, to, material] of actions) {
-        if (material === null) columns.move(from, to), stacks[to].push(stacks[from].pop());
-        else columns.degrade(from, material), stacks[from].splice(-1, 1, material);
+        if (material === null) kernel.move(from, 0, to, 0), stacks[to].push(stacks[from].pop());
+        else kernel.degrade(4 * from, material), stacks[from].splice(-1, 1, material);
       }
+      const found = [[], [], []], heights = new Float32Array(3);
+      forBeds(columns, (cell, kind, blocks) => found[cell].unshift(...Array(blocks).fill(kind)));
+      copyOut(columns, "heights", heights);
+      assert.deepEqual(found, stacks);
       stacks.forEach((stack, cell) => {
-        const layers = [];
-        columns.forLayers(
-          cell,
-          (material, blocks) => layers.unshift(...Array(blocks).fill(material)),
-        );
-        assert.deepEqual([layers, columns.tops[cell]], [stack, stack.at(-1)]);
-        assert.equal(columns.heights[cell], stack.length + 0.5);
+        assert.equal(topMaterial(columns, cell), stack.at(-1));
+        assert.equal(heights[cell], stack.length + 0.5);
       });
     }),
     { seed: 1 },
@@ -70,8 +81,8 @@ Deno.test("no block is made or lost, and the part of a height under one block st
 Deno.test("the walker takes the nearest drop, and of those the lowest", () => {
   const drop = (lows) => {
     const dem = rasterOf(utmGrid(5, 5, 1), (col, row) => lows[`${col},${row}`] ?? 20);
-    const cell = new Walker(columnsOf(dem), cellMetrics(dem.grid)).drop(2, 2, 1, FAR, 0);
-    return `${cell % 5},${Math.floor(cell / 5)}`;
+    const [cols, rows] = WAYS[kernelFor(columnsOf(dem)).drop(2, 2, 1, WAYS.length, 0)];
+    return `${2 + cols},${2 + rows}`;
   };
   assert.equal(drop({ "3,2": 17, "0,2": 1 }), "3,2");
   assert.equal(drop({ "3,2": 17, "2,1": 15, "1,1": 16 }), "2,1");
@@ -211,6 +222,20 @@ Deno.test("no place and no direction is favoured, and activity sets the pace", a
   });
   assertClose(lost(paced.change, (col) => col < 100), 0, 0);
   assertClose(lost(paced.change, (col) => col >= 100 && col < 200), 0.4, 0.03);
+});
+
+Deno.test("smooth slopes get no speckle, though their soil moves", async () => {
+  const dem = rasterOf(
+    utmGrid(128, 128),
+    (col, row) => 500 * Math.exp(-((col - 64) ** 2 + (row - 64) ** 2) / 1500),
+  );
+  const { change: { values }, report } = await blockWeathering({ dem }, { outputs: ["change"] });
+  const bumps = values.map((value, cell) =>
+    Math.abs(value - mean([-128, -1, 1, 128].map((step) => values[cell + step]))) || 0
+  );
+  assert.ok(report.moves > 5 * values.length);
+  // Whole blocks cannot lie much more evenly than to within one.
+  assert.ok(mean(bumps) < report.blockHeight, `${mean(bumps) / report.blockHeight} blocks`);
 });
 
 Deno.test("a user's materials are read as they were saved, or refused with the row", async () => {

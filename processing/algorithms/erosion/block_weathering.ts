@@ -1,6 +1,6 @@
 import { readMaterials } from "../../../src/erosion/blocks/materials.ts";
-import { FULL_COVER } from "../../../src/erosion/blocks/weather.ts";
-import { weatherBlocks } from "../../../src/erosion/blocks/weathering.ts";
+import { FULL_COVER, topMaterial } from "../../../src/erosion/blocks/columns.ts";
+import { sedimentOf, weatherBlocks } from "../../../src/erosion/blocks/weathering.ts";
 import type { Surface } from "../../../src/raster/raster.ts";
 import { tableOf } from "../../../src/io/table_file.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
@@ -17,7 +17,7 @@ const spec = {
     "slope.\n\nEach cell is a stack of blocks, of which only the top one changes or moves. No " +
     "block is made or lost. Water speeds both processes, and plants slow them.",
   tiling: "global",
-  bytesPerCell: 32,
+  bytesPerCell: 56,
   parameters: {
     dem: DEM,
     steps: {
@@ -160,7 +160,7 @@ export const blockWeathering: Algorithm<Declaration> = defineAlgorithm(
   async ({ dem, surface, ...args }, context) => {
     const materials = readMaterials(await tableOf(args.materials, "materials"));
     const settings = { ...args, materials, surface: surface?.values };
-    const { columns, plants, ledger, before, after, figures } = await weatherBlocks(
+    const { heights, columns, ledger, before, after, figures } = await weatherBlocks(
       dem,
       settings,
       context,
@@ -172,22 +172,20 @@ export const blockWeathering: Algorithm<Declaration> = defineAlgorithm(
     const entries = materials.map(({ name, color }, at) => ({ value: at + 1, label: name, color }));
     const named = (counts: Float64Array): Record<string, number> =>
       Object.fromEntries(materials.map(({ name }, at) => [name, counts[at]]));
-    function sedimentAt(cell: number): number {
-      let count = 0;
-      columns.forLayers(cell, (_, blocks, moved) => count += moved ? blocks : 0);
-      return count * columns.thicknessAt(cell);
-    }
     return {
       outputs: {
-        ...erosionOutputs(dem, columns.heights, args.seaLevel),
+        ...erosionOutputs(dem, heights, args.seaLevel),
         material: () => ({
-          ...rasterOf((cell) => columns.tops[cell] + 1),
+          ...rasterOf((cell) => topMaterial(columns, cell) + 1),
           dataType: "uint8",
           nodata: 0,
           style: { kind: "classes", entries },
         }),
-        sediment: () => ({ ...rasterOf(sedimentAt), zUnit: dem.zUnit }),
-        vegetationLeft: () => rasterOf((cell) => plants[cell] / FULL_COVER),
+        sediment: () => {
+          const depths = sedimentOf(columns);
+          return { ...rasterOf((cell) => depths[cell]), zUnit: dem.zUnit };
+        },
+        vegetationLeft: () => rasterOf((cell) => columns.arrays.plants[cell] / FULL_COVER),
       },
       report: {
         ...ledger,

@@ -1,122 +1,195 @@
-// A stack of blocks on each cell. The original ground is not stored, only how far it was dug into;
-// blocks that were moved or changed lie on it in linked lists.
-import { sharedArray } from "../../compute/memory.ts";
+// A stack of blocks on each cell: bedrock, and on it beds, each of one kind of block. The top bed
+// lies with its cell, so that most moves only count up and down; buried beds are linked lists.
+import { WASM } from "../../compute/kernels/blocks.ts";
+import { type Arena, createArena, growArena, instantiate } from "../../compute/memory.ts";
+import type { CellMetrics } from "../../raster/metrics.ts";
 import { type Field, fieldAt } from "../../raster/raster.ts";
-import { MAX_MATERIALS } from "./materials.ts";
+import { type Material, MAX_MATERIALS } from "./materials.ts";
+import { lengthTable, materialTable, waterTable, WAYS, wayTable } from "./tables.ts";
 
-export interface Ground {
+export const FULL_COVER = 255;
+
+/** The ground before any weathering. Heights are in the DEM's unit. */
+export interface SoilProfile {
   readonly heights: Float32Array;
-  readonly width: number;
-  /** Of a block in each row, in the DEM's unit. It varies so that all have one volume. */
+  readonly metrics: CellMetrics;
+  /** Of a block in each row. It varies so that all have one volume. */
   readonly thickness: Float64Array;
   /** No block lies below this height. */
   readonly datum: number;
   /** The blocks of soil above the bedrock, which is material 0. */
   readonly soilBlocks: Field;
   readonly soil: number | Uint8Array;
+  readonly materials: readonly Material[];
 }
 
-const BEDROCK = 0, MOVED = MAX_MATERIALS + 1;
+/** What acts on the columns. Heights are in the DEM's unit. */
+export interface Exposure {
+  readonly rain: Field;
+  readonly vegetation: Field;
+  readonly activity: Field;
+  readonly mask: Field;
+  readonly seaHeight: number;
+  /** The chance of a move halves with each such depth below the first. */
+  readonly waveDepth: number;
+  /** Takes the tangent of an angle of repose to the DEM's unit for each metre. */
+  readonly slopeScale: number;
+}
 
-export class Columns {
-  /** The original heights, plus or minus whole blocks. */
-  readonly heights: Float32Array;
-  /** Blocks gained. */
-  readonly gained: Int32Array;
-  /** The material on top. */
-  readonly tops: Uint8Array;
-  readonly ground: Ground;
-  readonly #dug: Int32Array;
-  /** Links are numbered from 1; 0 ends a list. */
-  readonly #top: Int32Array;
-  #below = new Int32Array(1024);
-  #kinds = new Uint8Array(1024);
-  #links = 1;
-  #free = 0;
+/** Plain data, which threads share. */
+export interface Columns extends Arena<Layout> {
+  readonly width: number;
+  readonly height: number;
+  readonly wraps: boolean;
+  readonly rules: readonly [
+    seaHeight: number,
+    waveDepth: number,
+    slopeScale: number,
+    datum: number,
+  ];
+}
 
-  constructor(ground: Ground) {
-    const cells = ground.heights.length;
-    this.ground = ground;
-    this.heights = sharedArray(Float32Array, cells);
-    this.heights.set(ground.heights);
-    this.gained = new Int32Array(cells);
-    this.#dug = new Int32Array(cells);
-    this.#top = new Int32Array(cells);
-    this.tops = new Uint8Array(cells).map((_, cell) => this.#findTop(cell));
+type Planes<Name extends string, Type> = Record<Name, readonly [Type, number]>;
+type Layout =
+  & Planes<"thickness", Float64ArrayConstructor>
+  & Planes<"original" | "heights" | "due" | "rain" | "activity" | "mask", Float32ArrayConstructor>
+  & Planes<"lengths" | "materials" | "classes", Float32ArrayConstructor>
+  & Planes<"gained" | "bedrock" | "tops" | "below" | "ways" | "links", Int32ArrayConstructor>
+  & Planes<"waters" | "plants", Uint8ArrayConstructor>;
+
+export interface BlockKernel {
+  schedule(row: number, key: number): void;
+  sweep(row: number, key: number, until: number, eastward: boolean): number;
+}
+
+const BEDROCK = 0, MOVED = MAX_MATERIALS + 1, BLOCK = 256, HALO = 2;
+
+export function stackBlocks(profile: SoilProfile, exposure: Exposure): Columns {
+  const { heights: original, metrics, thickness, datum, soilBlocks, soil, materials } = profile;
+  const cells = original.length, height = thickness.length, width = cells / height;
+  const stride = width + 2 * HALO, slots = stride * (height + 2 * HALO), classes = waterTable();
+  const field = (
+    name: "rain" | "activity" | "mask",
+  ): [Float32ArrayConstructor, number] => [
+    Float32Array,
+    typeof exposure[name] === "number" ? 1 : cells,
+  ];
+  const { memory, arrays } = createArena<Layout>({
+    thickness: [Float64Array, height],
+    original: [Float32Array, cells],
+    // With a halo: the blocks gained, and the original heights plus those.
+    gained: [Int32Array, slots],
+    heights: [Float32Array, slots],
+    // The blocks of bedrock left; the top bed, or 0; and the link to the bed under it, or 0.
+    // A bed is its blocks times `BLOCK`, plus its material, plus `MOVED` if they came from elsewhere.
+    bedrock: [Int32Array, cells],
+    tops: [Int32Array, cells],
+    below: [Int32Array, cells],
+    // When each column's next event comes, in steps since the waters were surveyed.
+    due: [Float32Array, cells],
+    waters: [Uint8Array, cells],
+    plants: [Uint8Array, cells],
+    rain: field("rain"),
+    activity: field("activity"),
+    mask: field("mask"),
+    ways: [Int32Array, 4 * WAYS.length],
+    lengths: [Float32Array, height * WAYS.length],
+    materials: [Float32Array, 8 * materials.length],
+    classes: [Float32Array, classes.length],
+    // Their count, then pairs of a bed and the next link. They run on to the end of the memory.
+    links: [Int32Array, 2],
+  }, { growable: true });
+  arrays.thickness.set(thickness);
+  arrays.original.set(original);
+  arrays.ways.set(wayTable(stride));
+  arrays.lengths.set(lengthTable(metrics));
+  arrays.materials.set(materialTable(materials));
+  arrays.classes.set(classes);
+  for (const name of ["rain", "activity", "mask"] as const) {
+    const values = exposure[name];
+    arrays[name].set(typeof values === "number" ? [values] : values);
   }
-
-  #findTop(cell: number): number {
-    const link = this.#top[cell];
-    if (link) return this.#kinds[link] & ~MOVED;
-    return this.#dug[cell] < fieldAt(this.ground.soilBlocks, cell) ? this.#soilAt(cell) : BEDROCK;
-  }
-
-  degrade(cell: number, material: number): void {
-    const moved = this.#kinds[this.#top[cell]] & MOVED;
-    this.#pop(cell);
-    this.#push(cell, material | moved);
-  }
-
-  move(from: number, to: number): void {
-    this.#push(to, this.#pop(from) | MOVED);
-    this.#gain(from, -1);
-    this.#gain(to, 1);
-  }
-
-  /** Visits each run of one material, from the top down. */
-  forLayers(cell: number, visit: (material: number, blocks: number, moved: boolean) => void): void {
-    for (let link = this.#top[cell]; link; link = this.#below[link]) {
-      visit(this.#kinds[link] & ~MOVED, 1, this.#kinds[link] >= MOVED);
+  const { heights, bedrock, tops, plants } = arrays, wraps = metrics.wraps && width >= 2 * HALO;
+  heights.fill(NaN);
+  for (let row = 0; row < height; row++) {
+    const line = original.subarray(row * width, (row + 1) * width), start = (row + HALO) * stride;
+    heights.set(line, start + HALO);
+    if (wraps) heights.set(line.subarray(-HALO), start);
+    if (wraps) heights.set(line.subarray(0, HALO), start + HALO + width);
+    for (let cell = row * width; cell < (row + 1) * width; cell++) {
+      const blocks = Math.floor((original[cell] - datum) / thickness[row]);
+      const loose = Math.min(blocks, Math.ceil(fieldAt(soilBlocks, cell)));
+      bedrock[cell] = blocks - loose;
+      if (loose > 0) tops[cell] = loose * BLOCK + (typeof soil === "number" ? soil : soil[cell]);
+      plants[cell] = Math.round(FULL_COVER * fieldAt(exposure.vegetation, cell));
     }
-    const { heights, datum, soilBlocks } = this.ground, dug = this.#dug[cell];
-    const left = Math.floor((heights[cell] - datum) / this.thicknessAt(cell)) - dug;
-    const soil = Math.max(0, Math.min(left, Math.ceil(fieldAt(soilBlocks, cell)) - dug));
-    visit(this.#soilAt(cell), soil, false);
-    visit(BEDROCK, left - soil, false);
   }
+  const rules = [exposure.seaHeight, exposure.waveDepth, exposure.slopeScale, datum] as const;
+  return { memory, arrays, width, height, wraps, rules };
+}
 
-  thicknessAt(cell: number): number {
-    return this.ground.thickness[cell / this.ground.width | 0];
+/** One thread's hold on the columns. No two threads may work near the same cell at once. */
+export function kernelFor({ memory, arrays, width, height, wraps, rules }: Columns): BlockKernel {
+  type Setter = "setColumns" | "setWalker" | "setArrays" | "setRasters" | "setRules";
+  const kernel = instantiate<BlockKernel & Record<Setter, (...values: number[]) => void>>(
+    WASM,
+    memory,
+  );
+  const at = (...names: (keyof Layout)[]): number[] => names.map((name) => arrays[name].byteOffset);
+  const stacks = at(
+    "thickness",
+    "original",
+    "heights",
+    "gained",
+    "bedrock",
+    "tops",
+    "below",
+    "links",
+  );
+  kernel.setColumns(width, height, Number(wraps), ...stacks);
+  kernel.setWalker(...at("ways", "lengths"));
+  kernel.setArrays(
+    ...at("materials", "classes", "waters", "plants", "due", "rain", "activity", "mask"),
+  );
+  kernel.setRasters(
+    ...[arrays.rain, arrays.activity, arrays.mask].map((it) => Number(it.length > 1)),
+  );
+  kernel.setRules(...rules);
+  return kernel;
+}
+
+/** Makes sure of the links for so many events, each of which buries at most one bed. */
+export function reserveLinks({ memory, arrays: { links } }: Columns, events: number): void {
+  growArena(memory, links.byteOffset + 8 * (links[0] + events + 1));
+}
+
+/** Copies the heights or the gains, without their halo. */
+export function copyOut(
+  { arrays, width, height }: Columns,
+  name: "heights" | "gained",
+  target: Float32Array | Int32Array,
+): void {
+  for (let row = 0; row < height; row++) {
+    const start = (row + HALO) * (width + 2 * HALO) + HALO;
+    target.set(arrays[name].subarray(start, start + width), row * width);
   }
+}
 
-  #soilAt(cell: number): number {
-    const { soil } = this.ground;
-    return typeof soil === "number" ? soil : soil[cell];
-  }
+export function topMaterial({ arrays: { tops } }: Columns, cell: number): number {
+  return tops[cell] & MAX_MATERIALS;
+}
 
-  #gain(cell: number, blocks: number): void {
-    const gained = this.gained[cell] += blocks;
-    this.heights[cell] = this.ground.heights[cell] + gained * this.thicknessAt(cell);
-  }
-
-  #pop(cell: number): number {
-    const material = this.tops[cell], link = this.#top[cell];
-    if (!link) this.#dug[cell]++;
-    else {
-      this.#top[cell] = this.#below[link];
-      this.#below[link] = this.#free;
-      this.#free = link;
+/** Visits the beds of each cell from the top down, and then its bedrock. */
+export function forBeds(
+  { memory, arrays: { tops, below, bedrock, links: { byteOffset } } }: Columns,
+  visit: (cell: number, material: number, blocks: number, moved: boolean) => void,
+): void {
+  const links = new Int32Array(memory.buffer, byteOffset);
+  for (let cell = 0; cell < tops.length; cell++) {
+    for (let bed = tops[cell], link = below[cell]; bed !== 0; link = links[2 * link + 1]) {
+      visit(cell, bed & MAX_MATERIALS, bed >>> 8, (bed & MOVED) !== 0);
+      bed = link && links[2 * link];
     }
-    this.tops[cell] = this.#findTop(cell);
-    return material;
-  }
-
-  #push(cell: number, kind: number): void {
-    let link = this.#free;
-    if (link) this.#free = this.#below[link];
-    else if ((link = this.#links++) === this.#kinds.length) this.#grow();
-    this.#kinds[link] = kind;
-    this.#below[link] = this.#top[cell];
-    this.#top[cell] = link;
-    this.tops[cell] = kind & ~MOVED;
-  }
-
-  #grow(): void {
-    const length = Math.ceil(1.5 * this.#kinds.length);
-    const below = new Int32Array(length), kinds = new Uint8Array(length);
-    below.set(this.#below);
-    kinds.set(this.#kinds);
-    this.#below = below;
-    this.#kinds = kinds;
+    visit(cell, BEDROCK, bedrock[cell], false);
   }
 }

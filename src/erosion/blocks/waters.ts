@@ -10,6 +10,8 @@ import { walkDownstream } from "../../flow/walk.ts";
 /** From `STREAM` up, each class carries √2 times the water of the one before. */
 export const DRY = 0, DAMP = 1, SHORE = 2, LAKE = 3, SEA = 4, PLUNGE = 5, STREAM = 6;
 export const STREAM_CLASSES = 40;
+/** A stream of this class runs between storms too. */
+export const RIVER = STREAM + 7;
 
 // A stream starts where this many cells' worth of storm has gathered.
 const STREAM_CELLS = 20;
@@ -55,7 +57,8 @@ export async function surveyWaters(
       if (runoff[cell] < 1 || waters[cell] !== DRY) continue;
       waters[cell] = STREAM + Math.min(STREAM_CLASSES - 1, 2 * Math.log2(runoff[cell]));
       const slope = slopeAt(cell);
-      const ends = slope > fallSlope && slopeAt(next) < PLUNGE_BREAK * slope;
+      const ends = waters[cell] >= RIVER && slope > fallSlope &&
+        slopeAt(next) < PLUNGE_BREAK * slope;
       if (ends && !(codes[next] & STOP)) waters[next] = PLUNGE;
     }
   });
@@ -70,13 +73,16 @@ function dampen(
   source: number,
   mark: number,
 ): void {
-  for (let cell = 0; cell < waters.length; cell++) {
-    if (waters[cell] < source) continue;
-    const col = cell % width, row = (cell - col) / width;
-    for (let y = Math.max(0, row - 1); y <= Math.min(height - 1, row + 1); y++) {
-      for (let x = Math.max(0, col - 1); x <= Math.min(width - 1, col + 1); x++) {
-        waters[y * width + x] ||= mark;
-      }
+  // Whether each column is wet in a row or beside it. Without branches, which would be mispredicted.
+  const wet = new Uint8Array(width + 2);
+  for (let row = 0; row < height; row++) {
+    const start = row * width, up = row > 0 ? width : 0, down = row + 1 < height ? width : 0;
+    for (let col = 0, cell = start; col < width; col++, cell++) {
+      wet[col + 1] = +(waters[cell - up] >= source) | +(waters[cell] >= source) |
+        +(waters[cell + down] >= source);
+    }
+    for (let col = 0, cell = start; col < width; col++, cell++) {
+      waters[cell] += mark * (+(waters[cell] === DRY) & (wet[col] | wet[col + 1] | wet[col + 2]));
     }
   }
 }

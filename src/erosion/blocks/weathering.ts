@@ -1,26 +1,19 @@
+import { sharedArray } from "../../compute/memory.ts";
 import type { Context } from "../../core/context.ts";
 import { DataError, ParameterError } from "../../core/errors.ts";
 import { nameKey } from "../../table/table_columns.ts";
 import { meanCellSize } from "../../raster/metrics.ts";
-import {
-  type Field,
-  fieldAt,
-  metresPerHeightUnit,
-  type Surface,
-  valueRange,
-} from "../../raster/raster.ts";
+import { type Field, metresPerHeightUnit, type Surface, valueRange } from "../../raster/raster.ts";
 import { describeCell } from "../../flow/lattice.ts";
-import { withRouter } from "../../flow/router.ts";
 import { type DemDomain, domainOf } from "../../flow/domain.ts";
 import { warnOfSeaFloor } from "../../flow/sea/guess.ts";
-import { hash, streamKey } from "../../core/numeric/random.ts";
+import { streamKey } from "../../core/numeric/random.ts";
 import { whyUnchanged } from "../fields.ts";
 import { meanBump, meanSlope } from "../../raster/gradients.ts";
 import type { Ledger } from "../ledger.ts";
-import { Columns, type Ground } from "./columns.ts";
+import { type Columns, copyOut, forBeds, type SoilProfile, stackBlocks } from "./columns.ts";
 import type { Material } from "./materials.ts";
-import { surveyWaters } from "./waters.ts";
-import { FULL_COVER, Weather } from "./weather.ts";
+import { runSteps } from "./sweep.ts";
 
 /** Lengths are metres. */
 export interface BlockSettings {
@@ -41,8 +34,8 @@ export interface BlockSettings {
 }
 
 export interface Weathered {
+  readonly heights: Float32Array;
   readonly columns: Columns;
-  readonly plants: Uint8Array;
   readonly ledger: Ledger;
   /** Blocks of each material. */
   readonly before: Float64Array;
@@ -53,16 +46,19 @@ export interface Weathered {
   >;
 }
 
+// These constants were chosen by eye, on noise and on DEMs of 1 m, 30 m and 9 km.
 // Against the usual fall over one cell: a block, the soil, and the depth that waves stir.
 const BLOCK = 1 / 10, SOIL = 2, WAVES = 1.5;
 // On smooth land a block is at most this share of its bumps, or it would show as speckle.
 const BUMP = 0.25, FINEST_BLOCK = 1 / 80;
 // Gentler land is exaggerated until its mean slope is this, which is near the repose of soil.
-const LIVELY_SLOPE = 0.7;
-const FALL_SLOPE = 1.7;
+const SOIL_SLOPE = 0.7;
+// A stream falls where it is this steep, and this many times steeper than the land as a whole.
+const FALL_SLOPE = 1.7, FALL_CONTRAST = 4;
 // Blocks below the lowest cell, for plunge holes to dig into.
 const BASEMENT = 64;
-const STEPS_PER_SURVEY = 20;
+// In blocks. Shallower hollows hold no lake.
+const PUDDLE = 3;
 
 export async function weatherBlocks(
   dem: Surface,
@@ -74,11 +70,11 @@ export async function weatherBlocks(
   const original = domainOf(dem, settings.seaLevel, context), { metrics } = original;
   const unit = metresPerHeightUnit(dem), size = meanCellSize(metrics);
   const slope = unit * (meanSlope(dem.values, metrics, original.outlets) ||
-        meanSlope(dem.values, metrics)) || LIVELY_SLOPE;
+        meanSlope(dem.values, metrics)) || SOIL_SLOPE;
   const fall = slope * size;
   const chosen = (value: number): number => Number(value.toPrecision(2));
   const {
-    exaggeration = chosen(Math.max(1, LIVELY_SLOPE / slope)),
+    exaggeration = chosen(Math.max(1, SOIL_SLOPE / slope)),
     blockHeight = chosen(
       Math.max(
         FINEST_BLOCK * fall,
@@ -89,45 +85,58 @@ export async function weatherBlocks(
     waveDepth = chosen(WAVES * fall),
     soilDepth = SOIL * fall,
   } = settings;
-  const columns = new Columns(groundOf(dem, original, { ...settings, blockHeight, soilDepth }));
-  const terrain = { ...original, heights: columns.heights }, before = census(columns, materials);
-
-  const slopeScale = 1 / (exaggeration * unit), waters = new Uint8Array(dem.values.length);
-  const plants = waters.map((_, cell) => Math.round(FULL_COVER * fieldAt(vegetation, cell)));
-  const seaHeight = terrain.seaHeight ?? -Infinity, key = streamKey(seed, "blocks");
-  const climate = {
-    ...settings,
-    waters,
-    plants,
-    seaHeight,
+  const slopeScale = 1 / (exaggeration * unit), cells = dem.values.length;
+  const columns = stackBlocks(profileOf(dem, original, { ...settings, blockHeight, soilDepth }), {
+    rain,
+    vegetation,
+    activity,
+    mask: mask ?? 1,
+    seaHeight: original.seaHeight ?? -Infinity,
     waveDepth: waveDepth / unit,
     slopeScale,
-  };
-  const weather = new Weather(columns, metrics, climate);
-  const rules = { rain, puddle: 3 * blockHeight / unit, fallSlope: FALL_SLOPE * slopeScale };
-  await withRouter(terrain, context, async (router) => {
-    for (let step = 0; step < steps; step++) {
-      const part = context.part(step / steps, (step + 1) / steps), stepKey = hash(key, step) | 0;
-      if (step % STEPS_PER_SURVEY === 0) {
-        await surveyWaters(waters, terrain, router, { ...rules, key: stepKey }, part.part(0, 0));
-      }
-      for (const fraction of weather.step(stepKey)) await part.progress(fraction);
-    }
   });
-  const { attempts, moves } = weather;
+  const terrain = { ...original, heights: sharedArray(Float32Array, cells) };
+  const before = census(columns, materials);
+  const moves = await runSteps(
+    columns,
+    terrain,
+    {
+      rain,
+      puddle: PUDDLE * blockHeight / unit,
+      fallSlope: Math.max(FALL_SLOPE * slopeScale, FALL_CONTRAST * slope / unit),
+      key: streamKey(seed, "blocks"),
+    },
+    steps,
+    context,
+  );
   if (moves === 0 && steps > 0) {
     const stable = "no slope is steeper than its material can stand. Try more exaggeration.";
     context.warn(whyUnchanged(terrain, { activity, mask }, stable));
   }
-  const lost = columns.gained.reduce((sum, blocks) => sum + Math.max(0, -blocks), 0);
-  const volume = lost * blockHeight * size ** 2;
   return {
+    heights: terrain.heights,
     columns,
-    plants,
-    ledger: { erodedVolume: volume, depositedVolume: volume, exportedVolume: 0, addedVolume: 0 },
+    ledger: ledgerOf(columns, blockHeight * size ** 2),
     before,
     after: census(columns, materials),
-    figures: { blockHeight, exaggeration, waveDepth, attempts, moves },
+    figures: { blockHeight, exaggeration, waveDepth, attempts: steps * cells, moves },
+  };
+}
+
+/** Losses and gains are counted apart, so a lost block would show. None can leave the map. */
+function ledgerOf(columns: Columns, blockVolume: number): Ledger {
+  const gained = new Int32Array(columns.width * columns.height);
+  copyOut(columns, "gained", gained);
+  let lost = 0, landed = 0;
+  for (let cell = 0; cell < gained.length; cell++) {
+    lost += Math.max(0, -gained[cell]);
+    landed += Math.max(0, gained[cell]);
+  }
+  return {
+    erodedVolume: lost * blockVolume,
+    depositedVolume: landed * blockVolume,
+    exportedVolume: 0,
+    addedVolume: 0,
   };
 }
 
@@ -137,21 +146,21 @@ function leastBlock(dem: Surface): number {
   return Math.max(-min, max) * metresPerHeightUnit(dem) * 2 ** -21;
 }
 
-function groundOf(
+function profileOf(
   dem: Surface,
   terrain: DemDomain,
   { blockHeight, soilDepth, surface, materials }: BlockSettings & {
     blockHeight: number;
     soilDepth: Field;
   },
-): Ground {
+): SoilProfile {
   if (blockHeight < leastBlock(dem)) {
     throw new ParameterError(
       `block-height must be at least ${(1.1 * leastBlock(dem)).toPrecision(2)} m for heights as ` +
         `great as this DEM's; found ${blockHeight}.`,
     );
   }
-  const { metrics, width } = terrain, block = blockHeight / metresPerHeightUnit(dem);
+  const { metrics } = terrain, block = blockHeight / metresPerHeightUnit(dem);
   const volume = block * meanCellSize(metrics) ** 2;
   const blocksIn = (depth: number): number =>
     Math.max(surface ? 1 : 0, Math.round(depth / blockHeight));
@@ -168,7 +177,8 @@ function groundOf(
   });
   return {
     heights: dem.values,
-    width,
+    metrics,
+    materials,
     thickness: metrics.area.map((area) => metrics.uniform ? block : volume / area),
     datum: block * (Math.floor(valueRange(dem.values).min / block) - BASEMENT),
     soilBlocks: typeof soilDepth === "number" ? blocksIn(soilDepth) : soilDepth.map(blocksIn),
@@ -178,7 +188,14 @@ function groundOf(
 
 function census(columns: Columns, materials: readonly Material[]): Float64Array {
   const counts = new Float64Array(materials.length);
-  const add = (material: number, blocks: number): void => void (counts[material] += blocks);
-  columns.heights.forEach((height, cell) => Number.isNaN(height) || columns.forLayers(cell, add));
+  forBeds(columns, (_, material, blocks) => void (counts[material] += blocks));
   return counts;
+}
+
+/** The thickness of the blocks that came from elsewhere, in the DEM's unit. */
+export function sedimentOf(columns: Columns): Float32Array {
+  const { width, arrays: { original, thickness } } = columns,
+    counts = new Float32Array(original.length);
+  forBeds(columns, (cell, _, blocks, moved) => void (counts[cell] += moved ? blocks : 0));
+  return counts.map((count, cell) => count * thickness[Math.floor(cell / width)]);
 }
