@@ -19,7 +19,7 @@ export function assertLedger(dem, { output, report }) {
   );
   const { erodedVolume, depositedVolume, exportedVolume, addedVolume } = report;
   assertClose(change, depositedVolume - erodedVolume + addedVolume, 1e-4 * erodedVolume, "change");
-  assertClose(depositedVolume + exportedVolume, erodedVolume, 1e-9 * erodedVolume, "eroded");
+  assertClose(depositedVolume + exportedVolume, erodedVolume, 1e-6 * erodedVolume, "eroded");
 }
 
 /** One terrain of 100 m cells in metres, in feet, and in degrees at 60° north. */

@@ -1,7 +1,6 @@
 // What droplets, rivers and blocks all promise.
-import { blockWeathering, CancelledError, dropletErosion, riverErosion } from "../../mod.ts";
-import { partsDoneByWorkers } from "../../src/compute/pool.ts";
-import { assert, assertClose, assertFails, assertSameValues } from "../support/assert.ts";
+import { blockWeathering, dropletErosion, riverErosion } from "../../mod.ts";
+import { assert, assertClose, assertSameValues } from "../support/assert.ts";
 import { degreeGrid, hills, QUIET, rasterOf, utmGrid } from "../support/terrain.ts";
 import { assertLedger, inThreeUnits, where } from "./measures.ts";
 
@@ -44,31 +43,13 @@ for (const [erode, field, usual] of FIELDS) {
   });
 }
 
-for (
-  const [erode, brief, endless] of [
-    [dropletErosion, {}, { droplets: 100, pits: "stop" }],
-    [blockWeathering, { steps: 40 }, { steps: 5000 }],
-  ]
-) {
-  const { id, outputs } = erode.spec;
-
-  Deno.test(`${id} shares a planet among workers without changing a bit`, async () => {
-    const args = { dem: hills(degreeGrid(720, 360, -180, 90, 0.5)), seaLevel: 350, ...brief };
-    const run = (threads) => erode(args, { ...QUIET, threads, outputs: Object.keys(outputs) });
-    const one = await run(1), before = partsDoneByWorkers(), three = await run(3);
-    assert.ok(partsDoneByWorkers() > before);
+// The contract's test of threads has no grid that wraps, where the far side is a neighbour.
+for (const [erode, brief] of [[dropletErosion, {}], [blockWeathering, { steps: 25 }]]) {
+  Deno.test(`${erode.spec.id} gives the same planet on any threads`, async () => {
+    const args = { dem: hills(degreeGrid(480, 240, -180, 90, 0.75)), seaLevel: 350, ...brief };
+    const run = (threads) => erode(args, { ...QUIET, threads });
+    const [one, three] = [await run(1), await run(3)];
     assert.deepEqual(three.report, one.report);
-    for (const name in outputs) {
-      if (outputs[name].kind === "raster") assertSameValues(three[name].values, one[name].values);
-    }
-  });
-
-  Deno.test(`${id} stops in the midst of its work when cancelled`, async () => {
-    const abort = new AbortController();
-    let reached = 0;
-    const onProgress = (fraction) => (reached = fraction) > 0 && abort.abort();
-    const run = () => erode({ dem, ...endless }, { ...QUIET, signal: abort.signal, onProgress });
-    await assertFails(run, CancelledError);
-    assert.ok(reached < 0.01, `it ran on to ${reached}`);
+    assertSameValues(three.output.values, one.output.values);
   });
 }

@@ -10,8 +10,8 @@ import { hash, streamKey } from "../../core/numeric/random.ts";
 import { SEA, type Shower, SHOWER_WORK, tilingOf } from "./shower.ts";
 import { scaled, USUAL_PRECIPITATION, whyUnchanged } from "../fields.ts";
 import { meanSlope } from "../../raster/gradients.ts";
-import { type Ledger, netLedger } from "../ledger.ts";
-import { overflowStep } from "./overflow.ts";
+import { type Ledger, volumeChange } from "../ledger.ts";
+import { runoffStep } from "./overflow.ts";
 
 export interface DropletSettings {
   readonly droplets: number;
@@ -30,12 +30,8 @@ export interface DropletSettings {
 }
 
 // A shower is light, so that no tile is far ahead of its neighbours.
-const SHOWERS_PER_DROPLET = 16, FEWEST_SHOWERS = 8, SHOWERS_PER_OVERFLOW = 4;
+const SHOWERS_PER_DROPLET = 16, FEWEST_SHOWERS = 8;
 const DROPLETS_PER_THREAD = 30_000, TILES_PER_THREAD = 32;
-// In usual falls over one cell, what the water of one cell cuts from a rim at a rate of 1.
-const STREAM_POWER = 0.5;
-// In usual slopes.
-const BANK_SLOPE = 1.6;
 
 export async function erodeByDroplets(
   dem: Surface,
@@ -47,58 +43,80 @@ export async function erodeByDroplets(
   heights.set(dem.values);
   warnOfSeaFloor(dem, settings.seaLevel, context);
   const terrain = { ...domainOf(dem, settings.seaLevel, context), heights };
-  const shower = showerOn(terrain, settings, wantsFlow), { pooled, flow, rules } = shower;
+  const shower = showerOn(terrain, settings), { pooled, loads, rules } = shower;
   const { droplets, capacity, erosionRate, precipitation, mask } = settings;
-  if (!pooled) await rain(shower, settings, context);
+  const flow = wantsFlow ? new Float32Array(heights.length) : undefined;
+  let exported = 0;
+  if (!pooled || !loads) await rain(shower, settings, context);
   else {
     await withRouter(terrain, context, (router) => {
-      const power = STREAM_POWER * rules.typicalDrop / meanCellSize(terrain.metrics) *
-        Math.min(1, capacity);
-      const key = streamKey(settings.seed, "streams");
-      const bankSlope = BANK_SLOPE * rules.typicalDrop / meanCellSize(terrain.metrics);
-      const streams = { power, bankSlope, rates: scaled(erosionRate, 1), mask, pooled, flow, key };
-      return rain(shower, settings, context, overflowStep(terrain, router, streams));
+      const runoff = runoffStep(terrain, router, {
+        typicalDrop: rules.typicalDrop,
+        rates: scaled(erosionRate, Math.min(1, capacity)),
+        mask,
+        pooled,
+        loads,
+        flow,
+      });
+      return rain(shower, settings, context, async (showersLeft, part) => {
+        exported += await runoff(showersLeft, part);
+      });
     });
   }
-  const ledger = netLedger(dem.values, heights, terrain.metrics, metresPerHeightUnit(dem));
+  exported = shower.exported.reduce((sum, volume) => sum + volume, exported);
+  const unit = metresPerHeightUnit(dem);
+  const { lowered, raised } = volumeChange(dem.values, heights, terrain.metrics, unit);
+  const ledger = {
+    erodedVolume: lowered,
+    depositedVolume: raised,
+    // Where nothing leaves, rounding may leave a trifle below 0.
+    exportedVolume: Math.max(0, exported) * unit,
+    addedVolume: 0,
+  };
   if (ledger.erodedVolume === 0 && droplets > 0) {
     const needed = { capacity, "erosion-rate": erosionRate, precipitation, mask };
     context.warn(whyUnchanged(terrain, needed));
   }
   for (let cell = 0; flow && cell < flow.length; cell++) {
-    flow[cell] = Number.isNaN(heights[cell]) ? NaN : flow[cell] / (droplets || 1);
+    flow[cell] = Number.isNaN(heights[cell])
+      ? NaN
+      : (flow[cell] + shower.flow[cell]) / (droplets || 1);
   }
   return { heights, ledger, flow };
 }
 
-function showerOn(terrain: DemDomain, settings: DropletSettings, wantsFlow: boolean): Shower {
+function showerOn(terrain: DemDomain, settings: DropletSettings): Shower {
   const { width, height, heights, metrics, open, outlets: sea, seaHeight = -Infinity } = terrain;
   const { inertia, capacity, depositionRate, evaporation, erosionRate, mask } = settings;
   const size = meanCellSize(metrics),
     plane = (): Float32Array => sharedArray(Float32Array, heights.length);
   const shared = (field: Field): Field => typeof field === "number" ? field : shareable(field);
+  const rules = {
+    inertia,
+    capacity,
+    depositionRate,
+    evaporation,
+    radius: settings.radius * size,
+    typicalDrop: meanSlope(heights, metrics, sea) * size || size,
+    seaLevel: seaHeight,
+  };
   return {
     width,
     height,
     metrics,
     edges: open,
     heights,
-    rules: {
-      inertia,
-      capacity,
-      depositionRate,
-      evaporation,
-      radius: settings.radius * size,
-      typicalDrop: meanSlope(heights, metrics, sea) * size || size,
-      seaLevel: seaHeight,
-    },
+    rules,
+    droplets: settings.droplets,
+    grainKey: streamKey(settings.seed, "grain") | 0,
     rates: shared(
       sea ? heights.map((_, cell) => sea[cell] ? SEA : fieldAt(erosionRate, cell)) : erosionRate,
     ),
     rain: shared(scaled(settings.precipitation, 1 / USUAL_PRECIPITATION)),
     mask: mask && shareable(mask),
-    flow: wantsFlow ? plane() : undefined,
-    pooled: settings.pits === "overflow" ? plane() : undefined,
+    flow: plane(),
+    ...settings.pits === "overflow" && { pooled: plane(), loads: plane() },
+    exported: sharedArray(Float64Array, 4 * tilingOf({ width, height, metrics, rules }).count),
   };
 }
 
@@ -106,7 +124,7 @@ function rain(
   shower: Shower,
   { droplets, seed }: DropletSettings,
   context: Context,
-  overflow?: (context: Context) => Promise<void>,
+  runoff?: (showersLeft: number, context: Context) => Promise<void>,
 ): Promise<void> {
   const showers = droplets > 0
     ? Math.max(FEWEST_SHOWERS, Math.ceil(droplets * SHOWERS_PER_DROPLET))
@@ -114,19 +132,26 @@ function rain(
   const tiles = tilingOf(shower).count, key = streamKey(seed, "droplets");
   const worthwhile = Math.ceil(droplets * shower.heights.length / DROPLETS_PER_THREAD);
   const threads = Math.max(1, Math.min(context.threads, tiles, worthwhile));
-  const batch = threads * TILES_PER_THREAD;
+  const density = droplets / showers, batch = threads * TILES_PER_THREAD;
   return withPool({ threads }, SHOWER_WORK, shower, async (pool) => {
     for (let index = 0; index < showers; index++) {
       const part = context.part(index / showers, (index + 1) / showers);
       for (let colour = 0; colour < 4; colour++) {
         for (let first = 0; first < tiles; first += batch) {
           const count = Math.min(batch, tiles - first);
-          pool.run("rain", count, first, colour, hash(key, index) | 0, droplets / showers);
+          pool.run(
+            "rain",
+            count,
+            first,
+            colour,
+            hash(key, index) | 0,
+            density,
+            (index + 1) * density,
+          );
           await part.progress((colour + (first + count) / tiles) / 5);
         }
       }
-      // Counted from the end, so that the streams have the last word.
-      if ((showers - 1 - index) % SHOWERS_PER_OVERFLOW === 0) await overflow?.(part.part(0.8, 1));
+      await runoff?.(showers - 1 - index, part.part(0.8, 1));
     }
   });
 }

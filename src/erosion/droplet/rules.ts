@@ -2,11 +2,15 @@
 import { type CellMetrics, meanCellSize } from "../../raster/metrics.ts";
 
 /** Steps that a droplet takes at most. */
-export const LIFE = 64;
+export const LIFE = 52;
 /** Cells that it may roll on while it lets down its load. */
 export const MAX_ROLLS = 24;
 /** In cells, along either axis. */
 export const MAX_BRUSH_REACH = 16;
+/** Of the radius: for a rill, a gully and a valley. Chosen by eye on noise and 30 m mountains. */
+export const BRUSH_SIZES: readonly number[] = [4 / 9, 2 / 3, 1];
+// In cells. A narrower brush cuts single cells, and is used only if the radius asks for it.
+const NARROWEST = 4 / 3;
 // Where cells are very narrow, near a pole, a step is cut to this many of them.
 const MAX_CELLS_PER_STEP = 1.5;
 
@@ -42,8 +46,14 @@ export interface Brush {
   readonly weights: Float32Array;
 }
 
+/** One of each size. */
+export function brushesOf(radius: number, dx: number, dy: number): Brush[] {
+  const least = Math.min(radius, NARROWEST * Math.sqrt(dx * dy));
+  return BRUSH_SIZES.map((size) => brushOf(Math.max(least, size * radius), dx, dy));
+}
+
 /** A cone that is round on the ground. */
-export function brushOf(radius: number, dx: number, dy: number): Brush {
+function brushOf(radius: number, dx: number, dy: number): Brush {
   const across = Math.min(radius / dx, MAX_BRUSH_REACH),
     down = Math.min(radius / dy, MAX_BRUSH_REACH);
   const cols = Math.max(0, Math.ceil(across - 1.001)), rows = Math.max(0, Math.ceil(down - 1.001));
