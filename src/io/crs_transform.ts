@@ -1,4 +1,5 @@
 // Moves points, bounds and layers between CRSs. Coordinates are always x (or longitude) first.
+import type { Converter } from "proj4";
 import { DataError } from "../core/errors.ts";
 import type { Layer } from "../vector/layer.ts";
 import { transformGeometry, worldWidth } from "../vector/reproject.ts";
@@ -154,7 +155,12 @@ async function projection(crs: WktNode): Promise<Projection> {
     };
   }
   const { default: proj4 } = await import("proj4");
-  const converter = proj4(lonLat, crs.text);
+  let converter: Converter;
+  try {
+    converter = proj4(lonLat, crs.text);
+  } catch (cause) {
+    throw new DataError(`The definition of the CRS "${crs.values[0]}" is damaged.`, { cause });
+  }
   const through = (way: "forward" | "inverse"): PointTransform => (x, y) => {
     const point = Number.isFinite(x + y) ? converter[way]({ x, y }) : undefined;
     return point && Number.isFinite(point.x + point.y) ? [point.x, point.y] : [NaN, NaN];

@@ -12,6 +12,8 @@ export interface WktNode {
 }
 
 const TOKEN = /\s*(?:(\w+)\s*[[(]|([\])])|"((?:[^"]|"")*)"|([^\s,[\]()"]+)|,)/gy;
+// A bound, compound CRS in WKT 2 nests about eight deep.
+const DEEPEST = 32;
 const RADIANS = Math.PI / 180;
 
 /** Undefined unless the text is one whole node. */
@@ -20,6 +22,7 @@ export function parseWkt(text: string): WktNode | undefined {
   for (const match of text.matchAll(TOKEN)) {
     const [token, keyword, closing, quoted, bare] = match;
     const parent = open.at(-1), end = match.index + token.length;
+    if (open.length > DEEPEST) return undefined;
     if (keyword) {
       const node = { keyword: keyword.toUpperCase(), values: [], children: [], text: "" };
       parent?.node.children.push(node);
@@ -83,11 +86,23 @@ export function degreesPerUnitOf(geographic: WktNode): number {
 
 /** The name of a WKT 1 projection, in lower case; "" if there is none. */
 export function projectionOf(node: WktNode): string {
-  return findNode(node, /^PROJECTION$/)?.values[0].toLowerCase() ?? "";
+  return findNode(node, /^PROJECTION$/)?.values[0]?.toLowerCase() ?? "";
 }
 
 export function geometryOf(root: WktNode): CrsGeometry {
-  const crs = horizontalPart(root), ellipsoid = ellipsoidOf(crs), unit = unitOf(crs);
+  const geometry = uncheckedGeometry(horizontalPart(root));
+  const { kind: _, ellipsoid, ...rest } = { ellipsoid: undefined, ...geometry };
+  const { equatorY = 0, flattening = 0, ...sizes } = { ...ellipsoid, ...rest } as Record<
+    string,
+    number
+  >;
+  const arePositive = Object.values(sizes).every((size) => size > 0 && size < Infinity);
+  if (arePositive && Number.isFinite(equatorY) && Math.abs(flattening) < 1) return geometry;
+  throw new DataError(`The CRS "${root.values[0]}" has a size or a scale that cannot be.`);
+}
+
+function uncheckedGeometry(crs: WktNode): CrsGeometry {
+  const ellipsoid = ellipsoidOf(crs), unit = unitOf(crs);
   const geographic = crs.keyword.startsWith("GEO");
   if (!(unit > 0) || (ellipsoid ? !(ellipsoid.radius > 0) : geographic)) {
     throw new DataError(`The CRS "${crs.values[0]}" lacks a usable unit or ellipsoid.`);

@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 import type { Context } from "../../../src/core/context.ts";
 import { DataError, ParameterError } from "../../../src/core/errors.ts";
+import { between, type Form, isText, misfit, oneOf, whole } from "../../../src/core/form.ts";
 import type { Size } from "../../../src/raster/rescale.ts";
 import { readBytes } from "../../../src/io/file_errors.ts";
 import { removeIfThere } from "../../../src/io/tile_scratch.ts";
@@ -26,6 +27,21 @@ export interface Plan {
 }
 
 const FORMAT = "terrarill-plan", VERSION = 1, CLEAN = "clean";
+// Listing this many takes no time, even if the plan has no task for each.
+const CHEAP_TILES = 2 ** 16;
+const PLAN: Form = {
+  job: {
+    algorithm: isText,
+    parameters: {},
+    outputs: (value) => isRecord(value) && Object.values(value).every(isText),
+    compress: oneOf(undefined, "none", "deflate", "zstd"),
+    scratch: isText,
+  },
+  key: isText,
+  tile: { width: whole(1, 2 ** 31), height: whole(1, 2 ** 31) },
+  memory: between(1, Infinity),
+  tasks: [{}],
+};
 
 export async function planOf(job: Job, context: Context): Promise<Plan> {
   using prepared = await prepare(job, context);
@@ -67,14 +83,18 @@ export async function readPlan(path: string): Promise<Plan> {
   if (!isRecord(plan) || plan.format !== FORMAT) {
     throw new DataError(`${path} is not a whole plan. Save what terrarill plan prints.`);
   }
-  if (plan.version === VERSION) return plan as unknown as Plan;
-  throw new DataError(
-    `${path} has format version ${plan.version}, but this Terrarill reads ${VERSION}.`,
-  );
+  if (plan.version !== VERSION) {
+    throw new DataError(
+      `${path} has format version ${plan.version}, but this Terrarill reads ${VERSION}.`,
+    );
+  }
+  const fault = misfit(plan, PLAN);
+  if (fault) throw new DataError(`${path} is damaged at ${fault.slice(1)}. Make it again.`);
+  return plan as unknown as Plan;
 }
 
 export async function runPlannedTask(
-  { job, key, tile }: Plan,
+  { job, key, tile, tasks }: Plan,
   id: string,
   context: Context,
 ): Promise<JobResult> {
@@ -83,6 +103,11 @@ export async function runPlannedTask(
     throw new DataError(
       "An input, or Terrarill itself, has changed since this plan was made. Make it again.",
     );
+  }
+  const { width, height } = prepared.grid;
+  const tiles = Math.ceil(width / tile.width) * Math.ceil(height / tile.height);
+  if (tiles > Math.max(tasks.length, CHEAP_TILES)) {
+    throw new DataError("The plan is damaged: it has fewer tasks than tiles. Make it again.");
   }
   const graph = await TaskGraph.at(prepared, tile), seconds = { read: 0, compute: 0, write: 0 };
   const node = graph.nodes().find((node) => node.id === id);

@@ -31,6 +31,16 @@ export interface Layout {
 }
 
 const Y_CB_CR = 6;
+// The most bytes that one stored byte can stand for, by each format's longest run.
+const MOST_PACKING: Readonly<Record<number, number>> = {
+  [CODEC.none]: 1,
+  [CODEC.packBits]: 64,
+  [CODEC.deflate]: 1032,
+  [CODEC.oldDeflate]: 1032,
+  [CODEC.lzw]: 4096,
+  [CODEC.zstd]: 32768,
+  [CODEC.lerc]: Infinity,
+};
 
 /** Undefined for the rare encodings, such as LZMA, that are left to GDAL. */
 export function layoutOf(directory: Directory, source: ByteSource): Layout | undefined {
@@ -67,8 +77,8 @@ export function layoutOf(directory: Directory, source: ByteSource): Layout | und
 /** Refuses a file that does not hold all that its header promises, before anything is allocated. */
 export function requireWhole(layout: Layout, source: ByteSource): void {
   const { width, height, bands, blockWidth, blockHeight, offsets, byteCounts, encoding } = layout;
-  const blocks = Math.ceil(width / blockWidth) * Math.ceil(height / blockHeight) * bands /
-    encoding.samples;
+  const across = Math.ceil(width / blockWidth), down = Math.ceil(height / blockHeight);
+  const blocks = across * down * bands / encoding.samples, packing = MOST_PACKING[encoding.codec];
   if (Math.min(offsets.length, byteCounts.length) < blocks) {
     throw new DataError(
       `${source.path} is damaged: its header claims ${describeSize(layout)}, but lists only ` +
@@ -79,6 +89,14 @@ export function requireWhole(layout: Layout, source: ByteSource): void {
     if (!(offsets[block] >= 0 && byteCounts[block] >= 0)) throw cutShort(source.path);
     if (byteCounts[block] && offsets[block] + byteCounts[block] > source.size) {
       throw cutShort(source.path);
+    }
+    const top = Math.floor(block / across) % down * blockHeight;
+    const needed = rowBytes(encoding, blockWidth) * Math.min(blockHeight, height - top);
+    if (offsets[block] && byteCounts[block] && byteCounts[block] * packing < needed) {
+      throw new DataError(
+        `${source.path} is damaged: its header claims ${describeSize(layout)}, ` +
+          "which its blocks are too small to hold.",
+      );
     }
   }
 }

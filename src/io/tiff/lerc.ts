@@ -9,6 +9,14 @@ export function lercDecoder(encoding: Encoding): BlockDecoder {
   const unwrap = decompressor([CODEC.none, CODEC.deflate, CODEC.zstd][lercWrapper] ?? CODEC.none);
   return (stored, width, rows) => {
     const blob = new Uint8Array(unwrap(stored, rowBytes(encoding, width) * rows));
+    // The decoder allocates what the blob claims: after "Lerc2 ", a version and a checksum.
+    const header = new DataView(blob.buffer), version = header.getInt32(6, true);
+    const size = (index: number): number =>
+      header.getUint32((version < 3 ? 10 : 14) + 4 * index, true);
+    const depth = version < 4 ? 1 : size(2);
+    if (size(1) !== width || size(0) > Math.max(rows, 2 ** 24 / width) || depth > samples) {
+      throw new Error("it is of another size");
+    }
     const { pixels: [values], mask }: { pixels: Float32Array[]; mask?: Samples } = Lerc.decode(
       blob.buffer,
       { returnPixelInterleavedDims: true },

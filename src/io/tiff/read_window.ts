@@ -76,8 +76,9 @@ export async function readPlane(
       for (const { width, height } of batch) done += width * height;
       await context.progress(done / cells);
     }
-    if (capacity <= PACKED_BATCH_BYTES) spare = buffers;
     return true;
+  }).finally(() => {
+    if (capacity <= PACKED_BATCH_BYTES) spare = buffers;
   });
 }
 
@@ -93,6 +94,7 @@ function takeBuffers(capacity: number): Buffers {
     trouble: sharedArray(Int32Array, 2),
   };
   spare = undefined;
+  buffers.trouble.fill(0);
   return buffers;
 }
 

@@ -12,8 +12,8 @@ export class CurvedGeometry extends Error {}
 /** The parts of a blob that are not empty, without Z and M. A short blob throws a `RangeError`. */
 export function decodeGeometry(blob: Uint8Array): Geometry[] {
   const view = new DataView(blob.buffer, blob.byteOffset, blob.byteLength);
-  if (view.getUint16(0) !== 0x4750) throw new RangeError("No geometry header.");
   let at = 8 + ENVELOPE_BYTES[blob[3] >> 1 & 7];
+  if (view.getUint16(0) !== 0x4750 || !at) throw new RangeError("No geometry header.");
 
   function read(): Geometry[] {
     const little = view.getUint8(at++) === 1;
@@ -39,7 +39,10 @@ export function decodeGeometry(blob: Uint8Array): Geometry[] {
       ? many(position)
       : type === 3
       ? many(() => many(position))
-      : many(read).flat().map((part) => part.coordinates);
+      : many(read).flat().map((part) => {
+        if (part.type !== TYPES[type - 4]) throw new RangeError("A part of another type.");
+        return part.coordinates;
+      });
     const empty = !coordinates.length || Number.isNaN(coordinates[0]);
     return empty ? [] : [{ type: TYPES[type - 1], coordinates } as Geometry];
   }

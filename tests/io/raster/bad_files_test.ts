@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { DataError, FileError, ResourceError } from "../../../src/core/errors.ts";
-import { readRaster, writeRaster } from "../../../src/io/raster_file.ts";
+import { createContext } from "../../../src/core/context.ts";
+import { openRaster, readRaster, writeRaster } from "../../../src/io/raster_file.ts";
 import { encodingFor, fileSink, TiffWriter } from "../../../src/io/tiff/tiff_writer.ts";
 import { TiledWriter } from "../../../src/io/tiff/tiled_writer.ts";
 import { assert, assertFails } from "../../support/assert.ts";
@@ -44,6 +45,55 @@ Deno.test("a damaged block is refused", () =>
     await writeRaster(path, dem, { compress: "deflate" });
     Deno.writeFileSync(path, Deno.readFileSync(path).fill(7, 500, 900));
     await assertFails(() => readRaster(path), DataError, /a\.tif is damaged/);
+  }));
+
+Deno.test("a few bytes that claim to unpack into gigabytes are refused on opening", () =>
+  inFolder(async (folder) => {
+    for (const compress of ["none", "deflate", "zstd"]) {
+      const path = join(folder, `${compress}.tif`);
+      using file = Deno.createSync(path);
+      const size = { width: 2e4, height: 2e4, blockWidth: 2e4, blockHeight: 2e4, tiled: false };
+      const encoding = encodingFor("float32", 1, compress);
+      const writer = new TiffWriter(fileSink(file), { ...size, encoding });
+      writer.put(0, new Uint8Array(500));
+      writer.finish([]);
+      await assertFails(
+        () => openRaster(path, {}, createContext(QUIET)),
+        DataError,
+        /too small to hold/,
+      );
+    }
+  }));
+
+Deno.test("odd tags do not matter, and the bytes of a CRS's name pass through", () =>
+  inFolder(async (folder) => {
+    const path = join(folder, "a.tif"), ascii = "\x93\x8c\x8b\x9e R\xe9seau|";
+    const directory = [1, 1, 0, 3, 1024, 0, 1, 1, 1026, 34737, 12, 0, 3072, 0, 1, 32611];
+    const crs = { ...dem.grid.crs, geoTiffKeys: { directory, ascii } };
+    await writeRaster(path, { ...dem, grid: { ...dem.grid, crs } });
+    const bytes = Deno.readFileSync(path), view = new DataView(bytes.buffer);
+    const entries = Array.from({ length: 12 }, (_, at) => view.getUint32(4, true) + 2 + 12 * at);
+    // In place of the planar configuration: a private tag of no known type, far past the end.
+    const spare = entries.find((at) => view.getUint16(at, true) === 284);
+    Deno.writeFileSync(path, bytes.fill(0xee, spare, spare + 12));
+    const { grid, values } = await readRaster(path);
+    assert.deepEqual([grid.crs.geoTiffKeys, grid.crs.epsg], [{ directory, ascii }, 32611]);
+    assert.deepEqual(values, dem.values);
+  }));
+
+Deno.test("an .aux.xml is read as XML, and refused if it is none", () =>
+  inFolder(async (folder) => {
+    const path = join(folder, "a.tif");
+    await writeRaster(path, hills({ ...utmGrid(4, 4), crs: null }));
+    const xml = `\ufeff<?xml version="1.0"?>\r\n<PAMDataset><!-- <SRS>EPSG:4326</SRS> -->
+      <Metadata domain="xml:ESRI"><GeodataXform><SpatialReference>
+        <WKT><![CDATA[EPSG:32612]]></WKT></SpatialReference></GeodataXform></Metadata>
+      <PAMRasterBand Band='1'><UnitType>&#102;t</UnitType></PAMRasterBand></PAMDataset>`;
+    Deno.writeTextFileSync(`${path}.aux.xml`, xml);
+    const { grid, zUnit } = await readRaster(path);
+    assert.deepEqual([grid.crs.epsg, zUnit], [32612, "ft"]);
+    Deno.writeTextFileSync(`${path}.aux.xml`, xml.slice(0, 200));
+    await assertFails(() => readRaster(path), DataError, /a\.tif\.aux\.xml is damaged/);
   }));
 
 Deno.test("what is no raster is refused by name", () =>
