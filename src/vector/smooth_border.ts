@@ -1,5 +1,6 @@
 // Rounds a border that follows the sides of cells. Each side becomes one point, which may only
 // slide between the two cell centres that the side parts. So borders cannot cross, however they bend.
+import { simplify } from "@turf/simplify";
 import type { Position } from "./layer.ts";
 
 // In cells. Two borders stay further apart than thinning can move them.
@@ -90,23 +91,7 @@ function boxed(values: number[], radius: number, closed: boolean): number[] {
 }
 
 /** Douglas and Peucker's simplification. */
-function thinned(points: Position[]): Position[] {
-  const kept = [points[0]], ends = [points.length - 1];
-  for (let from = 0; ends.length;) {
-    const to = ends[ends.length - 1], x = points[from][0], y = points[from][1];
-    const dx = points[to][0] - x, dy = points[to][1] - y, squared = dx * dx + dy * dy || 1;
-    let farthest = 0, most = THINNING ** 2;
-    for (let at = from + 1; at < to; at++) {
-      const u = points[at][0] - x, v = points[at][1] - y;
-      const along = Math.min(Math.max((u * dx + v * dy) / squared, 0), 1);
-      const distance = (u - along * dx) * (u - along * dx) + (v - along * dy) * (v - along * dy);
-      if (distance > most) {
-        most = distance;
-        farthest = at;
-      }
-    }
-    if (farthest) ends.push(farthest);
-    else kept.push(points[from = ends.pop()!]);
-  }
-  return kept;
+function thinned(coordinates: Position[]): Position[] {
+  const options = { tolerance: THINNING, highQuality: true, mutate: true };
+  return simplify({ type: "LineString" as const, coordinates }, options).coordinates;
 }

@@ -1,4 +1,5 @@
 // The cells of the mesh as polygons that tile the map.
+import { bboxClip } from "@turf/bbox-clip";
 import type { Context } from "../../core/context.ts";
 import { ringArea } from "../../vector/ground_shapes.ts";
 import { type Feature, feature, type Layer, type Position } from "../../vector/layer.ts";
@@ -92,17 +93,12 @@ function partsOf(ring: Position[], { bounds }: Chart): Position[][] {
   return parts.map((part) => [...part, [part[0][0], part[0][1]]]);
 }
 
-/** Sutherland and Hodgman's clipping. */
+/** Unclosed, like the ring. */
 function clipped(ring: Position[], bounds: Bounds): Position[] {
-  return bounds.reduce((rest, limit, side) => {
-    const axis = side % 2,
-      depth = (at: Position): number => (at[axis] - limit) * (side < 2 ? 1 : -1);
-    return rest.flatMap((to, index) => {
-      const from = rest.at(index - 1)!, kept = depth(to) >= 0 ? [to] : [];
-      if (depth(from) * depth(to) >= 0) return kept;
-      const share = depth(from) / (depth(from) - depth(to));
-      const along = from[1 - axis] + share * (to[1 - axis] - from[1 - axis]);
-      return [(axis ? [along, limit] : [limit, along]) as Position, ...kept];
-    });
-  }, ring);
+  const { geometry } = bboxClip({ type: "Polygon", coordinates: [ring] }, [...bounds]);
+  // turf repeats a corner that lies on the edge, and the first one.
+  return (geometry.coordinates[0] as Position[] ?? []).filter(([x, y], at, all) => {
+    const [nextX, nextY] = all[(at + 1) % all.length];
+    return x !== nextX || y !== nextY;
+  });
 }
