@@ -2,7 +2,7 @@
 export type Tasks = Record<string, (part: number, ...args: number[]) => void>;
 
 /** One task of one work, in `parts` parts, for the first `workers` of the pool and the caller. */
-export interface Job {
+export interface PoolJob {
   readonly work: number;
   readonly task: number;
   readonly parts: number;
@@ -32,7 +32,7 @@ export class JobQueue {
   }
 
   /** Posts a job, works on it, and returns when it is done: with the parts that workers did. */
-  run({ work, task, parts, workers, args }: Job, tasks: Tasks[string][]): number {
+  run({ work, task, parts, workers, args }: PoolJob, tasks: Tasks[string][]): number {
     const words = this.#words;
     this.#args.set(args);
     words.set([parts, work, task, args.length, workers, 0], PARTS);

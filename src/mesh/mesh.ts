@@ -1,4 +1,4 @@
-import type { Patches, Space } from "./space.ts";
+import type { Space, SpacePatches } from "./space.ts";
 import { type Vector, vectorAt } from "./vector.ts";
 
 export interface Graph {
@@ -23,7 +23,7 @@ export class Mesh implements Graph {
   readonly #wraps: boolean;
   readonly #width: number;
   readonly #height: number;
-  readonly #patches: Patches;
+  readonly #patches: SpacePatches;
   readonly #nodeInPatch: Int32Array;
   /** A node whose squared distance is below this is surely the nearest. */
   readonly #surelyNearest: number;

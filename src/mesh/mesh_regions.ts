@@ -2,7 +2,7 @@
 import { UnionFind } from "../core/numeric/union_find.ts";
 import { EAST, type FineMesh, nextCorner, NORTH, POINT, triangleArea } from "./cell_mesh.ts";
 
-export interface Regions {
+export interface MeshRegions {
   /** The region of each point. */
   readonly regionOf: Int32Array;
   /** The label of each region. */
@@ -30,7 +30,7 @@ interface Patch {
 const BORDER_PER_CUT = Math.PI / (8 * Math.sqrt(3));
 
 /** No two regions that touch have the same label. */
-export function findRegions(mesh: FineMesh, labels: Int32Array, rule: SliverRule): Regions {
+export function findRegions(mesh: FineMesh, labels: Int32Array, rule: SliverRule): MeshRegions {
   const { patchOf, patches } = connectedPatches(mesh, labels);
   measure(mesh, patchOf, patches);
   const isSliver = ({ area, rim, borders, mergedInto }: Patch): boolean => {

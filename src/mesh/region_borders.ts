@@ -4,7 +4,7 @@
 import { ringArea } from "../vector/ground_shapes.ts";
 import type { Position } from "../vector/layer.ts";
 import { EAST, type FineMesh, nextCorner, POINT, triangleArea, X } from "./cell_mesh.ts";
-import type { Regions } from "./mesh_regions.ts";
+import type { MeshRegions } from "./mesh_regions.ts";
 
 /** How far from one point towards another the border lies; NaN where that is not known. */
 export type CrossingRule = (from: number, to: number) => number;
@@ -33,7 +33,7 @@ export class RegionBorders {
   /** For each region, the node after each node, with the region on the left. */
   readonly #outlines: Map<Node, Node>[];
 
-  constructor(mesh: FineMesh, { regionOf, labels }: Regions, rule: CrossingRule) {
+  constructor(mesh: FineMesh, { regionOf, labels }: MeshRegions, rule: CrossingRule) {
     this.#mesh = mesh, this.#regionOf = regionOf, this.#rule = rule;
     this.#outlines = labels.map(() => new Map());
     const { triangles, rim } = mesh;

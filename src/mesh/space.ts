@@ -22,10 +22,10 @@ export interface Space {
   motion(point: Vector, velocity: Vector, spin: number): Vector;
   travel(motion: Vector, time: number): Pose;
   /** Numbers small patches of the surface, about `count` of them. */
-  patches(count: number): Patches;
+  patches(count: number): SpacePatches;
 }
 
-export interface Patches {
+export interface SpacePatches {
   readonly count: number;
   at(x: number, y: number, z: number): number;
 }
@@ -66,7 +66,7 @@ export function wrappedPlane(width: number, height: number): Space {
     velocity: (motion) => motion,
     motion: (_point, velocity) => velocity,
     travel: (motion, time) => shift(scaled(motion, time)),
-    patches(count: number): Patches {
+    patches(count: number): SpacePatches {
       const cols = Math.ceil(Math.sqrt(count * width / height)), rows = Math.ceil(count / cols);
       const index = (at: number, period: number, parts: number): number =>
         Math.min(parts - 1, within(at, period) / period * parts | 0);
@@ -95,7 +95,7 @@ export function separation(space: Space, a: Vector, b: Vector): number {
   return Math.sqrt(dot(step, step));
 }
 
-function cubeFaces(count: number): Patches {
+function cubeFaces(count: number): SpacePatches {
   const side = Math.ceil(Math.sqrt(count / 6)), half = side / 2 - 1e-6;
   const onFace = (face: number, out: number, u: number, v: number): number => {
     const scale = half / Math.abs(out);

@@ -17,7 +17,7 @@ import {
   RELIEF,
   WEAKNESS,
 } from "./crust/crust.ts";
-import { type Layout, scatter } from "./plates/layout.ts";
+import { type PlateLayout, scatter } from "./plates/layout.ts";
 import { Plate } from "./plates/plate.ts";
 import { dockFragments } from "./plates/reorganise.ts";
 import { ancestor, Mosaic, type Terrane, terraneWidth, trait } from "./plates/terranes.ts";
@@ -33,7 +33,11 @@ const OLDEST_FLOOR = 160, CONTINENT_AGE = 200;
 const SWELLS = [900, 620, 340, 200, 130];
 const SUTURES = [3400, 2100, 900, 420, 200];
 
-export async function createPlates(world: World, layout: Layout, context: Context): Promise<void> {
+export async function createPlates(
+  world: World,
+  layout: PlateLayout,
+  context: Context,
+): Promise<void> {
   const { mesh } = world, mosaic = new Mosaic(mesh, world.settings.seed);
   const isContinent = continentTest(world, layout, mosaic);
   const owners = new Uint8Array(mesh.size), continental = new Uint8Array(mesh.size);
@@ -82,7 +86,11 @@ export async function createPlates(world: World, layout: Layout, context: Contex
 }
 
 /** Continents are the lightest terranes: those of light plates, and those around old cratons. */
-function continentTest(world: World, layout: Layout, mosaic: Mosaic): (of: Terrane) => boolean {
+function continentTest(
+  world: World,
+  layout: PlateLayout,
+  mosaic: Mosaic,
+): (of: Terrane) => boolean {
   const { space } = world.mesh, { seed, landPercent } = world.settings;
   const random = randomSequence(seed, "cratons");
   const cratons = scatter(world, CRATONS, random)

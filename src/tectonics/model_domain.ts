@@ -1,5 +1,6 @@
 // The ground that a world is played out on: a globe, or a rectangle of a map.
 import type { Context } from "../core/context.ts";
+import { ParameterError } from "../core/errors.ts";
 import { type Crs, planetCrs } from "../raster/crs.ts";
 import type { Bounds } from "../raster/grid.ts";
 import { metresPerUnitAt } from "../raster/metrics.ts";
@@ -31,7 +32,21 @@ export interface ModelDomain {
 // In km, as the root of the area. Ranges and arcs have their true widths, so a smaller map is a
 // scale model of this much ground.
 const LEAST_SIDE = 7000, LEAST_FULL_HEIGHT_SIDE = 2000;
+const MAX_ASPECT = 8, MAX_SIDE = 100_000;
 const BYTES_PER_CELL = 500;
+
+/** A flat map, if a mesh can cover it. */
+export function terrainShape(level: number, bounds: Bounds, crs: Crs | null): Shape {
+  const shape = { kind: "terrain", level, bounds, crs } as const;
+  const [short, long] = sidesOf(shape).sort((a, b) => a - b);
+  if (!(long <= MAX_ASPECT * short && long <= MAX_SIDE)) {
+    throw new ParameterError(
+      `extent may be ${MAX_SIDE.toLocaleString("en")} km long, and ${MAX_ASPECT} times as long ` +
+        `as it is wide; found ${long.toPrecision(3)} by ${short.toPrecision(3)} km.`,
+    );
+  }
+  return shape;
+}
 
 export function modelDomainOf(shape: Shape, plates: number, context: Context): ModelDomain {
   const cells = icosphereSize(shape.level), bytes = cells * (BYTES_PER_CELL + 2 * plates);

@@ -19,6 +19,35 @@ const USUAL_SIDE = 512;
 const USUAL_CELL_SIZE = 30;
 const MAX_SIDE = 1_000_000;
 
+/** An extent as the user gave it. */
+export interface GivenExtent {
+  readonly bounds: Bounds;
+  readonly crs?: Crs | null;
+}
+
+/** The parameters with which a user asks for a grid. */
+export interface GridParameters extends Pick<GridRequest, "width" | "height" | "cellSize"> {
+  readonly like?: { readonly grid: Grid };
+  readonly extent?: GivenExtent;
+  readonly crs?: Crs | null;
+}
+
+/** `boundsIn` reprojects an extent. */
+export async function requestedGrid(
+  { like, extent, crs: given, width, height, cellSize }: GridParameters,
+  boundsIn: (extent: GivenExtent, crs: Crs | null) => Promise<Bounds>,
+): Promise<Grid> {
+  if (like) {
+    const clash = Object.entries({ width, height, extent, "cell-size": cellSize, crs: given })
+      .find(([, value]) => value !== undefined);
+    if (!clash) return like.grid;
+    throw new ParameterError(`like sets the whole grid; leave out ${clash[0]}.`);
+  }
+  const crs = given ?? (extent ? extent.crs ?? null : OPEN_SEA);
+  const bounds = extent && await boundsIn(extent, crs);
+  return newGrid({ crs, bounds, width, height, cellSize });
+}
+
 /** A north-up grid that covers its bounds exactly, or without any starts at the CRS's origin. */
 export function newGrid({ crs, bounds, width, height, cellSize }: GridRequest): Grid {
   const [, metresPerUnit] = metresPerUnitAt(crs, bounds ? (bounds[1] + bounds[3]) / 2 : 0);

@@ -1,9 +1,5 @@
-import { DataError, ParameterError } from "../../../src/core/errors.ts";
-import type { Layer } from "../../../src/vector/layer.ts";
-import { pathsOf } from "../../../src/vector/shapes.ts";
-import { cellMetrics, meanCellSize } from "../../../src/raster/metrics.ts";
 import { withHeights } from "../../../src/raster/raster.ts";
-import { digCraters, type Impact, randomImpacts } from "../../../src/craters/impact_craters.ts";
+import { bombard } from "../../../src/craters/bombard.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEED } from "../common.ts";
 import { layerIn } from "../reproject.ts";
@@ -72,45 +68,15 @@ const spec = {
   },
 } as const;
 
-const USUAL_COUNT = 12;
-
 /** @internal */
 type Declaration = typeof spec;
 
 /** Digs craters into a DEM, at your points or at random. */
 export const impactCraters: Algorithm<Declaration> = defineAlgorithm(
   spec,
-  async ({ dem, points, count, complexDiameter, seed, ...args }, context) => {
-    if (points && count) throw new ParameterError("Give points or count, not both.");
-    const { grid } = dem, cellSize = meanCellSize(cellMetrics(grid));
-    const diameter = args.diameter ??
-      Number((Math.min(grid.width, grid.height) * cellSize / 5).toPrecision(2));
-    const impacts = points
-      ? impactsAt(await layerIn(points, grid.crs), diameter)
-      : randomImpacts(grid, count ?? USUAL_COUNT, diameter, seed);
-    const { heights, missed } = await digCraters(dem, impacts, complexDiameter, context);
-    if (missed > 0 || !impacts.length) {
-      context.warn(
-        `${missed} of ${impacts.length} craters change nothing: they lie off the DEM, or are ` +
-          `smaller than its cells of ${cellSize.toPrecision(3)} m.`,
-      );
-    }
-    return {
-      outputs: { output: () => withHeights(dem, heights) },
-      report: { count: impacts.length, diameter },
-    };
+  async ({ dem, points, ...settings }, context) => {
+    const placed = points && await layerIn(points, dem.grid.crs);
+    const { heights, ...report } = await bombard(dem, { ...settings, points: placed }, context);
+    return { outputs: { output: () => withHeights(dem, heights) }, report };
   },
 );
-
-function impactsAt({ features, fields }: Layer, usual: number): Impact[] {
-  const field = Object.keys(fields).find((name) => name.toLowerCase() === "diameter") ?? "";
-  return features.flatMap(({ geometry, properties }, index) => {
-    const diameter = Number(properties[field] ?? usual);
-    if (diameter > 0 && diameter < Infinity) {
-      return pathsOf(geometry).flat().map((place) => ({ place, diameter }));
-    }
-    throw new DataError(
-      `points, point ${index + 1}: diameter must be metres above 0; found ${properties[field]}.`,
-    );
-  });
-}

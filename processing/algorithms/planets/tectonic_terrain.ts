@@ -1,7 +1,6 @@
-import { ParameterError } from "../../../src/core/errors.ts";
 import type { Crs } from "../../../src/raster/crs.ts";
 import { gridWith } from "../../../src/tectonics/layers/scene.ts";
-import { sidesOf } from "../../../src/tectonics/model_domain.ts";
+import { terrainShape } from "../../../src/tectonics/model_domain.ts";
 import { newGrid } from "../../../src/terrain/new_grid.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { boundsIn } from "../reproject.ts";
@@ -56,7 +55,7 @@ const spec = {
 
 const EQUAL_AREA: Crs = { epsg: 6933, geometry: { kind: "projected", metresPerUnit: 1 } };
 const USUAL_EXTENT = { bounds: [-8e6, -5e6, 8e6, 5e6], crs: EQUAL_AREA } as const;
-const CELLS_PER_NODE = 8, MAX_ASPECT = 8, MAX_SIDE = 100_000;
+const CELLS_PER_NODE = 8;
 
 /** @internal */
 type Declaration = typeof spec;
@@ -66,18 +65,11 @@ export const tectonicTerrain: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async ({ extent = USUAL_EXTENT, cellSize, ...args }, context) => {
     const crs = args.crs ?? extent.crs ?? null, bounds = await boundsIn(extent, crs);
-    const shape = { kind: "terrain", level: args.level, bounds, crs } as const;
-    const [short, long] = sidesOf(shape).sort((a, b) => a - b);
-    if (!(long <= MAX_ASPECT * short && long <= MAX_SIDE)) {
-      throw new ParameterError(
-        `extent may be ${MAX_SIDE.toLocaleString("en")} km long, and ${MAX_ASPECT} times as long ` +
-          `as it is wide; found ${long.toPrecision(3)} by ${short.toPrecision(3)} km.`,
-      );
-    }
     return runTectonics(
-      shape,
+      terrainShape(args.level, bounds, crs),
       args,
-      (stage) => cellSize ? newGrid({ ...stage.chart, cellSize }) : gridWith(stage, CELLS_PER_NODE),
+      (domain) =>
+        cellSize ? newGrid({ ...domain.chart, cellSize }) : gridWith(domain, CELLS_PER_NODE),
       context,
     );
   },

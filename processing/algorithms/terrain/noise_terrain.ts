@@ -1,13 +1,12 @@
-import type { Context } from "../../../src/core/context.ts";
-import type { NoiseSettings } from "../../../src/terrain/noise/noise_heights.ts";
-import { ParameterError } from "../../../src/core/errors.ts";
 import type { Grid } from "../../../src/raster/grid.ts";
-import { cellMetrics, meanCellSize } from "../../../src/raster/metrics.ts";
-import { newGrid, OPEN_SEA } from "../../../src/terrain/new_grid.ts";
-import { generateNoise, noiseSettings } from "../../../src/terrain/noise/noise_terrain.ts";
+import { requestedGrid } from "../../../src/terrain/new_grid.ts";
+import {
+  generateNoise,
+  noiseReport,
+  noiseSettings,
+} from "../../../src/terrain/noise/noise_terrain.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
-import { kebabCase } from "../../declaration/names.ts";
-import type { Report, Resolved } from "../../declaration/values.ts";
+import type { Resolved } from "../../declaration/values.ts";
 import { SEED } from "../common.ts";
 import { boundsIn } from "../reproject.ts";
 
@@ -134,32 +133,6 @@ export const noiseTerrain: Algorithm<Declaration> = defineAlgorithm(spec, async 
   return { outputs: { output: () => ({ grid, values, zUnit: "m" }) }, report };
 }, () => import("./noise_terrain_tiles.ts"));
 
-export function noiseReport(
-  grid: Grid,
-  settings: NoiseSettings,
-  context: Context,
-): Report<Declaration> {
-  const { wavelength, octaves, relief } = settings;
-  const cellSize = meanCellSize(cellMetrics(grid));
-  if (wavelength < 2 * cellSize) {
-    context.warn(
-      `A wavelength of ${wavelength} m is under two cells of ${cellSize.toPrecision(3)} m, so ` +
-        "the terrain is speckle. Raise wavelength, which is in metres.",
-    );
-  }
-  const { width, height } = grid;
-  return { width, height, wavelength, octaves, relief, meanCellSize: cellSize };
-}
-
-export async function noiseGrid(args: Resolved<Declaration>): Promise<Grid> {
-  const { like, extent, width, height, cellSize } = args;
-  if (like) {
-    const clash = (["width", "height", "extent", "cellSize", "crs"] as const)
-      .find((name) => args[name] !== undefined);
-    if (!clash) return like.grid;
-    throw new ParameterError(`like sets the whole grid; leave out ${kebabCase(clash)}.`);
-  }
-  const crs = args.crs ?? (extent ? extent.crs ?? null : OPEN_SEA);
-  const bounds = extent && await boundsIn(extent, crs);
-  return newGrid({ crs, bounds, width, height, cellSize });
+export function noiseGrid(args: Resolved<Declaration>): Promise<Grid> {
+  return requestedGrid(args, boundsIn);
 }

@@ -1,5 +1,9 @@
-import { generateNoise, noiseSettings } from "../../../src/terrain/noise/noise_terrain.ts";
-import { noiseReport, type noiseTerrain } from "./noise_terrain.ts";
+import {
+  generateNoise,
+  noiseReport,
+  noiseSettings,
+} from "../../../src/terrain/noise/noise_terrain.ts";
+import type { noiseTerrain } from "./noise_terrain.ts";
 import type { Resolved } from "../../declaration/values.ts";
 import { type MethodFor, NO_HALO, type Task } from "../../declaration/tiles/method.ts";
 import { deliver, type Delivery, FINISH } from "../../declaration/tiles/delivery.ts";

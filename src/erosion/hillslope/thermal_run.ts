@@ -132,7 +132,7 @@ export async function runThermal(
   });
 }
 
-interface Layout {
+interface PaddedRows {
   width: number;
   height: number;
   stride: number;
@@ -143,7 +143,11 @@ function tangentOf(degrees: number): number {
   return Math.tan(Math.fround(degrees) * Math.PI / 180);
 }
 
-function fillPadding(padded: Float32Array, { width, height, stride }: Layout, value: number): void {
+function fillPadding(
+  padded: Float32Array,
+  { width, height, stride }: PaddedRows,
+  value: number,
+): void {
   padded.fill(value, 0, stride + PAD);
   for (let row = 1; row <= height; row++) {
     padded.fill(value, row * stride + PAD + width, (row + 1) * stride + PAD);
@@ -154,7 +158,7 @@ function fillPadding(padded: Float32Array, { width, height, stride }: Layout, va
 function pad(
   values: Float32Array,
   padded: Float32Array,
-  layout: Layout,
+  layout: PaddedRows,
   scale: number,
   outside: number,
 ): void {
@@ -170,7 +174,7 @@ function pad(
 function unpad(
   padded: Float32Array,
   original: Float32Array,
-  { width, height, stride }: Layout,
+  { width, height, stride }: PaddedRows,
   scale: number,
 ): Float32Array {
   const values = new Float32Array(original.length);
@@ -188,7 +192,7 @@ function unpad(
 /** On a grid that wraps, copies each end column into the padding beyond the other. */
 function joinSeam(
   padded: Float32Array | Int32Array,
-  { width, height, stride, wraps }: Layout,
+  { width, height, stride, wraps }: PaddedRows,
 ): void {
   if (!wraps) return;
   for (let first = stride + PAD, row = 0; row < height; row++, first += stride) {

@@ -10,7 +10,7 @@ import { direction, heading } from "../../mesh/space.ts";
 import { scaled, type Vector, ZERO } from "../../mesh/vector.ts";
 import { randomAt, streamKey } from "../../core/numeric/random.ts";
 import { USUAL_DIAMETER } from "../events/events.ts";
-import type { Layout } from "../plates/layout.ts";
+import type { PlateLayout } from "../plates/layout.ts";
 import { DENSEST, LIGHTEST } from "../plates/motion.ts";
 import type { PlateTraits } from "../plates/plate.ts";
 import { NO_PLATE } from "../surface/snapshot.ts";
@@ -41,7 +41,7 @@ class Attributes {
 const MAX_RATE = 100, MAX_SPEED = 500;
 const MAX_PLATE_GRID = 2048;
 
-export function givenLayout(domain: ModelDomain, layer: Layer, seed: number): Layout {
+export function givenLayout(domain: ModelDomain, layer: Layer, seed: number): PlateLayout {
   const { mesh, chart } = domain, { features } = layer, key = streamKey(seed, "densities");
   if (features.length > MAX_PLATES) {
     throw new DataError(`plate-layer has ${features.length} plates; it may have ${MAX_PLATES}.`);

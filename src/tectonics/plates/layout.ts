@@ -8,7 +8,7 @@ import { ancestor, type Terrane } from "./terranes.ts";
 import type { World } from "../world.ts";
 
 /** The plates that a world starts with. */
-export interface Layout {
+export interface PlateLayout {
   readonly plates: readonly PlateTraits[];
   /** How much of the choice between land and sea floor falls to the plates' densities. */
   readonly densityWeight: number;
@@ -28,7 +28,7 @@ interface Lobe {
 const LOBES_PER_PLATE = 11;
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
-export function randomLayout(world: World): Layout {
+export function randomLayout(world: World): PlateLayout {
   const { mesh, settings: { plates: count, seed } } = world, { space } = mesh;
   const random = randomSequence(seed, "plates");
   const centres = scatter(world, count * LOBES_PER_PLATE, random);

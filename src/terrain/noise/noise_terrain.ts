@@ -2,7 +2,7 @@ import { sharedArray } from "../../compute/memory.ts";
 import { withPool } from "../../compute/pool.ts";
 import type { Context } from "../../core/context.ts";
 import { describeSize, type Grid, wholeOf, type Window } from "../../raster/grid.ts";
-import { cellMetrics } from "../../raster/metrics.ts";
+import { cellMetrics, meanCellSize } from "../../raster/metrics.ts";
 import { NOISE_WORK, type NoiseSettings } from "./noise_heights.ts";
 
 type Derived = "wavelength" | "octaves" | "relief";
@@ -33,6 +33,24 @@ export function noiseSettings(
     octaves: given.octaves ?? Math.max(1, Math.min(MAX_OCTAVES, finest)),
     relief: given.relief ?? Number((USUAL_RELIEF * Math.min(size, size ** 0.2)).toPrecision(2)),
   };
+}
+
+/** Also warns of noise too fine for the grid. */
+export function noiseReport(
+  grid: Grid,
+  settings: NoiseSettings,
+  context: Context,
+): Record<Derived | "width" | "height" | "meanCellSize", number> {
+  const { wavelength, octaves, relief } = settings;
+  const cellSize = meanCellSize(cellMetrics(grid));
+  if (wavelength < 2 * cellSize) {
+    context.warn(
+      `A wavelength of ${wavelength} m is under two cells of ${cellSize.toPrecision(3)} m, so ` +
+        "the terrain is speckle. Raise wavelength, which is in metres.",
+    );
+  }
+  const { width, height } = grid;
+  return { width, height, wavelength, octaves, relief, meanCellSize: cellSize };
 }
 
 /** The heights of a grid, or of a window of it, in metres. */
