@@ -28,7 +28,15 @@ const LAYERS = [
 // The domains compute; they neither read files nor draw.
 const DOMAINS = ["src/terrain", "src/tectonics", "src/erosion", "src/climate"];
 const EDGES = ["src/io", "src/render"];
-const HEAVY = ["gdal3.js", "@turf/turf", "proj4", "@resvg/resvg-wasm"];
+const HEAVY = [
+  "geotiff",
+  "chardetng-wasm",
+  "@exodus/bytes",
+  "gdal3.js",
+  "@turf/turf",
+  "proj4",
+  "@resvg/resvg-wasm",
+];
 
 const sources = ["src", "processing"].flatMap((folder) =>
   readdirSync(join(ROOT, folder), { recursive: true }).map((name) => join(folder, name))
@@ -86,4 +94,17 @@ Deno.test("the library and the command line start without the heavy packages", (
   }
   assert.ok(loaded.has("src/erosion/hillslope/thermal.ts"));
   assert.deepEqual([...loaded].filter((name) => HEAVY.some((heavy) => name.startsWith(heavy))), []);
+});
+
+Deno.test("src/io has no circle of imports, lazy ones and types included", () => {
+  const cleared = new Set(), circles = [];
+  function visit(path, trail) {
+    if (trail.includes(path)) circles.push([...trail.slice(trail.indexOf(path)), path].join(" → "));
+    else if (path.startsWith("src/io/") && !cleared.has(path)) {
+      for (const { target } of importsOf(path)) visit(target, [...trail, path]);
+      cleared.add(path);
+    }
+  }
+  for (const path of sources) visit(path, []);
+  assert.deepEqual(circles, []);
 });

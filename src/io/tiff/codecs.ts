@@ -37,7 +37,10 @@ export function isBuiltIn({ codec }: Encoding): boolean {
 
 export async function loadBlockDecoder(encoding: Encoding): Promise<BlockDecoder> {
   if (isBuiltIn(encoding)) return blockDecoder(encoding);
-  if (encoding.codec === CODEC.lerc) return (await import("./lerc.ts")).lercDecoder(encoding);
+  if (encoding.codec === CODEC.lerc) {
+    const wrapper = [CODEC.none, CODEC.deflate, CODEC.zstd][encoding.lercWrapper] ?? CODEC.none;
+    return (await import("./lerc.ts")).lercDecoder(encoding, decompressor(wrapper));
+  }
   const { getDecoder } = await import("geotiff");
   const decoder = await getDecoder(encoding.codec, {} as Parameters<typeof getDecoder>[1]);
   return blockDecoder(
@@ -68,7 +71,7 @@ export function blockDecoder(
   };
 }
 
-export function decompressor(codec: number): Decompress {
+function decompressor(codec: number): Decompress {
   if (codec === CODEC.none) return (stored) => stored;
   if (codec === CODEC.lzw) return decodeLzw;
   const inflate = codec === CODEC.zstd ? zlib().zstdDecompressSync : zlib().inflateSync;

@@ -1,12 +1,12 @@
 // The geotiff package decodes LERC too, but drops the mask that marks a block's NaN cells.
 import Lerc from "lerc";
-import { type BlockDecoder, decompressor, type Samples } from "./codecs.ts";
 import { type Encoding, rowBytes } from "./layout.ts";
-import { CODEC } from "./tags.ts";
 
-export function lercDecoder(encoding: Encoding): BlockDecoder {
-  const { samples, format, lercWrapper } = encoding;
-  const unwrap = decompressor([CODEC.none, CODEC.deflate, CODEC.zstd][lercWrapper] ?? CODEC.none);
+export function lercDecoder(
+  encoding: Encoding,
+  unwrap: (stored: Uint8Array, length: number) => Uint8Array,
+): (stored: Uint8Array, width: number, rows: number) => Float32Array {
+  const { samples, format } = encoding;
   return (stored, width, rows) => {
     const blob = new Uint8Array(unwrap(stored, rowBytes(encoding, width) * rows));
     // The decoder allocates what the blob claims: after "Lerc2 ", a version and a checksum.
@@ -17,7 +17,7 @@ export function lercDecoder(encoding: Encoding): BlockDecoder {
     if (size(1) !== width || size(0) > Math.max(rows, 2 ** 24 / width) || depth > samples) {
       throw new Error("it is of another size");
     }
-    const { pixels: [values], mask }: { pixels: Float32Array[]; mask?: Samples } = Lerc.decode(
+    const { pixels: [values], mask }: { pixels: Float32Array[]; mask?: Uint8Array } = Lerc.decode(
       blob.buffer,
       { returnPixelInterleavedDims: true },
     );
