@@ -6,6 +6,7 @@ import { feature } from "../../src/vector/layer.ts";
 import { planetCrs } from "../../src/raster/crs.ts";
 import { qgisProject } from "../../src/io/qgis_project.ts";
 import { writeLayer } from "../../src/io/vector_file.ts";
+import { exampleOf } from "../contract/example.ts";
 import { degreeGrid, hills, UTM, utmGrid } from "../support/terrain.ts";
 
 export async function writeFixtures(folder) {
@@ -28,9 +29,7 @@ async function writeExamples(folder) {
 
 async function argumentsOf(id, dem) {
   if (id === "run-recipe") return { recipe: "weather", dem, folder: "TEMPORARY_OUTPUT" };
-  const url = new URL(`../contract/examples/${id}.ts`, import.meta.url);
-  const hasExample = await Deno.stat(url).then(() => true, () => false);
-  return hasExample ? await (await import(url.href)).default(dem) : { dem };
+  return await exampleOf(id, dem);
 }
 
 /** A value as a user of QGIS gives it: data as a file, and lists as text. */

@@ -1,5 +1,6 @@
 """The command line writes into a GeoPackage that this QGIS holds open."""
 
+import sqlite3
 import subprocess
 from pathlib import Path
 
@@ -21,7 +22,18 @@ class Sharing(Check):
         return layer
 
     def test_a_shown_layer_is_replaced_and_an_edited_one_saves_on(self):
+        self.share(is_wal=False)
+
+    def test_so_it_is_with_a_write_ahead_log(self):
+        self.share(is_wal=True)
+
+    def share(self, is_wal):
         self.terrarill("hex-grid map.gpkg --cols 3 --rows 2")
+        # For as long as this is open, QGIS cannot change the journal's mode back.
+        other = sqlite3.connect(self.path("map.gpkg"))
+        self.addCleanup(other.close)
+        if is_wal:
+            other.executescript("PRAGMA journal_mode = WAL; SELECT * FROM hexes")
         hexes = self.project.addMapLayer(self.layer("hexes"))
         self.assertTrue(painted_colors(hexes))
         self.terrarill("hex-grid map.gpkg --cols 4 --rows 2")
@@ -33,7 +45,8 @@ class Sharing(Check):
         hexes.changeAttributeValue(1, label, "saved")
         self.assertTrue(hexes.commitChanges(False), hexes.commitErrors())
         hexes.changeAttributeValue(2, label, "unsaved")
-        self.assertTrue((self.folder / "map.gpkg-wal").exists())
+        # QGIS 3.22 does not always choose a write-ahead log for its edits.
+        self.assertTrue(not is_wal or (self.folder / "map.gpkg-wal").exists())
         self.terrarill("rivers dem.tif map.gpkg")
         # A raster, which the toolbox too leaves to the engine.
         self.copy_of(self.dem, OUTPUT=self.path("map.gpkg"))
