@@ -22,6 +22,8 @@ export { flowAccumulation } from "./processing/algorithms/water/flow_accumulatio
 export { watersheds } from "./processing/algorithms/water/watersheds.ts";
 export { rivers } from "./processing/algorithms/water/rivers.ts";
 export { lakes } from "./processing/algorithms/water/lakes.ts";
+export { riverProfile } from "./processing/algorithms/water/river_profile.ts";
+export { terrainAttributes } from "./processing/algorithms/water/terrain_attributes.ts";
 
 // Hex maps
 export { hexGrid } from "./processing/algorithms/hex_maps/hex_grid.ts";

@@ -19,6 +19,8 @@ const MODULES: Readonly<Record<string, () => Promise<object>>> = {
   "watersheds": () => import("./algorithms/water/watersheds.ts"),
   "rivers": () => import("./algorithms/water/rivers.ts"),
   "lakes": () => import("./algorithms/water/lakes.ts"),
+  "river-profile": () => import("./algorithms/water/river_profile.ts"),
+  "terrain-attributes": () => import("./algorithms/water/terrain_attributes.ts"),
   // Hex maps
   "hex-grid": () => import("./algorithms/hex_maps/hex_grid.ts"),
   "die-drop-hexmap": () => import("./algorithms/hex_maps/die_drop_hexmap.ts"),

@@ -44,10 +44,7 @@ export async function accumulateFlow(
   context: Context,
 ): Promise<void> {
   const { codes, totals } = flow, offsets = codeOffsets(flow);
-  for (let row = 0; row < flow.height; row++) {
-    startRow(flow, runoff, row);
-    if (row % 64 === 0) await context.progress(0.2 * row / flow.height);
-  }
+  await startTotals(flow, runoff, context.part(0, 0.2));
   const onCycle = await walkDownstream(flow, context.part(0.2, 1), (cells, count) => {
     for (let index = 0; index < count; index++) {
       const cell = cells[index];
@@ -58,6 +55,18 @@ export async function accumulateFlow(
   throw new DataError(
     `The directions form a cycle: water from ${describeCell(flow, onCycle)} comes back to it.`,
   );
+}
+
+/** Gives each cell its own runoff, and nodata NaN. */
+export async function startTotals(
+  flow: AccumulatedFlow,
+  runoff: Runoff,
+  context: Context,
+): Promise<void> {
+  for (let row = 0; row < flow.height; row++) {
+    startRow(flow, runoff, row);
+    if (row % 64 === 0) await context.progress(row / flow.height);
+  }
 }
 
 function startRow(

@@ -1,5 +1,6 @@
 // Bodies of nodata. Those that reach an edge of the DEM are its collar; the others are voids.
 import type { Window } from "../raster/grid.ts";
+import type { Size } from "../raster/rescale.ts";
 import { recolour } from "./sea/connected.ts";
 
 /** Cells of nodata that touch by sides or corners. */
@@ -65,4 +66,18 @@ function nodataCells(values: Float32Array): Uint8Array {
     if (Number.isNaN(values[cell])) states[cell] = UNSEEN;
   }
   return states;
+}
+
+/** The cells that touch a marked cell and are not marked themselves. Changes the marks. */
+export function shoresOf(marks: Uint8Array, { width, height }: Size): number[] {
+  const shores: number[] = [];
+  for (let cell = 0; (cell = marks.indexOf(1, cell)) >= 0; cell++) {
+    const col = cell % width, row = (cell - col) / width;
+    for (let y = Math.max(0, row - 1); y <= Math.min(height - 1, row + 1); y++) {
+      for (let x = Math.max(0, col - 1); x <= Math.min(width - 1, col + 1); x++) {
+        if (marks[y * width + x] === 0) marks[y * width + x] = 2, shores.push(y * width + x);
+      }
+    }
+  }
+  return shores;
 }

@@ -1,6 +1,8 @@
 // A lake is the water of basins whose passes to each other lie under it.
 import type { Context } from "../core/context.ts";
 import { codeOffsets } from "../flow/lattice.ts";
+import { cellCentre, type Grid } from "../raster/grid.ts";
+import { feature, type Layer } from "../vector/layer.ts";
 import type { Regions } from "./outlines.ts";
 import type { BasinGraph, Drainage } from "../flow/router.ts";
 import { requireRoomForShapes } from "./shape_budget.ts";
@@ -102,4 +104,18 @@ function soundRow(
     areas[root] += area;
     volumes[root] += area * depth;
   }
+}
+
+export function outletLayer({ attributes, outlets }: Lakes, grid: Grid): Layer {
+  return {
+    name: "outlets",
+    geometryKind: "point",
+    crs: grid.crs,
+    fields: { id: "integer", level: "real" },
+    features: attributes.flatMap(({ id, level }, index) =>
+      outlets[index] < 0
+        ? []
+        : feature({ type: "Point", coordinates: cellCentre(grid, outlets[index]) }, { id, level })
+    ),
+  };
 }

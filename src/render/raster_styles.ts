@@ -1,9 +1,13 @@
 import type { LegendEntry, RasterStyle } from "../core/style.ts";
+import { ATTRIBUTE_STYLES } from "./attribute_styles.ts";
 import { formatColor, rampColor } from "./color.ts";
 import { CHANGE, evenly, LAND, landReach, type Palette, SEA, seaReach } from "./palettes.ts";
 
-/** A colouring that fits itself to a raster's range. */
-export type RasterStyleName =
+/** A colouring. Most fit themselves to a raster's range. */
+export type RasterStyleName = FittedStyleName | "slope" | "aspect" | "wetness" | "above-river";
+
+/** @internal */
+export type FittedStyleName =
   | "elevation"
   | "change"
   | "depth"
@@ -60,13 +64,18 @@ export function rasterStyle(
   range: Range,
   metresPerUnit: number,
 ): RasterStyle {
+  if (name in ATTRIBUTE_STYLES) return ATTRIBUTE_STYLES[name as keyof typeof ATTRIBUTE_STYLES];
   const known = Number.isFinite(range.min) && Number.isFinite(range.max);
-  const entries = entriesOf(name, known ? range : { min: 0, max: 1 }, metresPerUnit)
+  const entries = entriesOf(
+    name as FittedStyleName,
+    known ? range : { min: 0, max: 1 },
+    metresPerUnit,
+  )
     .filter((entry, index, all) => index === 0 || entry.value > all[index - 1].value);
   return { kind: "ramp", entries: entries.map((entry) => labelled(entry, entries)) };
 }
 
-function entriesOf(name: RasterStyleName, range: Range, metresPerUnit: number): LegendEntry[] {
+function entriesOf(name: FittedStyleName, range: Range, metresPerUnit: number): LegendEntry[] {
   const top = range.max > 0 ? range.max : 1;
   switch (name) {
     case "elevation":

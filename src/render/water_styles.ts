@@ -88,3 +88,6 @@ export function basinLayerStyle(ids: readonly number[]): LayerStyle {
     },
   };
 }
+
+/** Nested catchments lie on each other, so they are faint, with strong outlines. */
+export const CATCHMENT_STYLE: LayerStyle = { color: "#2f74b526", outline: "#17406b", size: 0.35 };

@@ -68,7 +68,14 @@ for (const [name, seaLevel] of DEMS) {
     const terrain = terrainFor(dem, seaLevel);
     assertSameValues((await fillDepressions(args, QUIET)).output.values, priorityFlood(terrain));
     const { output, carved } = await rivers(args, { ...QUIET, outputs: ["carved"] });
-    assert.ok(assertNetwork(terrain, output, carved).size > 100);
+    assert.ok(
+      assertNetwork(
+        terrain,
+        output,
+        carved,
+        (await fillDepressions({ dem, seaLevel }, QUIET)).output.values,
+      ).size > 100,
+    );
   });
 }
 

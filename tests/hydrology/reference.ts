@@ -139,7 +139,8 @@ export function dammedValley() {
 }
 
 /** Checks how reaches join, end and fall. Returns the cells under them. */
-export function assertNetwork(terrain, { features }, carved) {
+/** In the carved DEM, a river may rise only where water stands on it. */
+export function assertNetwork(terrain, { features }, carved, filled = terrain.heights) {
   const { grid, values } = carved,
     channel = new Set(),
     donors = Map.groupBy(
@@ -162,7 +163,8 @@ export function assertNetwork(terrain, { features }, carved) {
       assert.deepEqual(vertices.at(-1), verticesOf(features[next_id - 1])[0]);
     }
     cells.slice(1).forEach((cell, at) => {
-      assert.ok(neighbours(terrain, cells[at]).includes(cell) && values[cell] < values[cells[at]]);
+      assert.ok(neighbours(terrain, cells[at]).includes(cell));
+      assert.ok(values[cell] < values[cells[at]] || filled[cells[at]] > terrain.heights[cells[at]]);
     });
     for (const cell of cells) channel.add(cell);
     const above = donors.get(id) ?? [],

@@ -1,4 +1,4 @@
-import { flowAccumulation, ResourceError, rivers } from "../../mod.ts";
+import { fillDepressions, flowAccumulation, ResourceError, rivers } from "../../mod.ts";
 import { rasterizeDrawing } from "../../src/io/svg_raster.ts";
 import { assert, assertClose, assertFails } from "../support/assert.ts";
 import { hills, QUIET, rasterOf, utmGrid } from "../support/terrain.ts";
@@ -24,10 +24,11 @@ function valley(cellSize) {
 Deno.test("rivers form one network that runs downhill in the carved DEM to an outlet", () =>
   forAwkwardDems(async ({ dem, seaLevel }) => {
     const terrain = terrainFor(dem, seaLevel);
+    const filled = (await fillDepressions({ dem, seaLevel }, QUIET)).output.values;
     for (const [smooth, carveDepth] of [[true, 0], [false, 2]]) {
       const args = { dem, seaLevel, smooth, carveDepth };
       const { output, carved } = await rivers(args, { ...QUIET, outputs: ["carved"] });
-      const channel = assertNetwork(terrain, output, carved);
+      const channel = assertNetwork(terrain, output, carved, filled);
       carved.values.forEach((height, cell) => {
         if (channel.has(cell)) assert.ok(height <= dem.values[cell]);
         else assert.ok(Object.is(height, dem.values[cell]));
@@ -114,4 +115,44 @@ Deno.test("the map shows the river and its lake in blue, where they lie", async 
   };
   assert.ok(isBlue(79, floorRow(79)) && isBlue(55, floorRow(55) + 2));
   assert.ok(!isBlue(70, floorRow(70) + 4));
+});
+
+Deno.test("carving leaves a lake or a deep pit at its level, and cuts a low dam", async () => {
+  const options = { ...QUIET, outputs: ["carved"] };
+  const changed = (cols, by) =>
+    rasterOf(
+      utmGrid(200, 21),
+      (col, row) =>
+        100 + 2 * Math.abs(row - 10) - col / 20 + (row === 10 && cols.includes(col) ? by : 0),
+    );
+  for (const dem of [changed([30, 31, 32, 33, 34, 35], -40), changed([30], -40)]) {
+    const { carved } = await rivers({ dem, minArea: 1e5, minLakeArea: 2000 }, options);
+    assert.deepEqual(carved.values, dem.values);
+  }
+  const dem = changed([60], 0.3),
+    { carved } = await rivers({ dem, minArea: 1e5, minLakeArea: 1e5 }, options);
+  const bed = carved.values.slice(2010, 2200);
+  assert.ok(bed.every((height, at) => at === 0 || height < bed[at - 1]));
+});
+
+Deno.test("reaches know their heights in metres, their way to the mouth and their main stem", async () => {
+  const dem = { ...hills(utmGrid(120, 100)), zUnit: "ft" };
+  const filled = (await fillDepressions({ dem }, QUIET)).output.values;
+  const { features } = (await rivers({ dem }, QUIET)).output,
+    all = features.map((it) => it.properties);
+  for (const { geometry: { coordinates }, properties: reach } of features) {
+    const [top, bottom] = [0, -1].map((end) =>
+      0.3048 * filled[cellAt(dem.grid, coordinates.at(end))]
+    );
+    assertClose(reach.top_height, top, 1e-9), assertClose(reach.bottom_height, bottom, 1e-9);
+    assertClose(reach.gradient * reach.length, top - bottom, 1e-9);
+    const below = all[reach.next_id - 1];
+    assert.equal(reach.mouth_distance, below ? below.mouth_distance + below.length : 0);
+    const donors = all.filter((it) => it.next_id === reach.id).sort((a, b) => b.area - a.area);
+    if (donors[0]?.area === donors[1]?.area) continue;
+    assert.deepEqual(donors.map((it) => it.main_stem), [
+      reach.main_stem,
+      ...donors.slice(1).map((it) => it.id),
+    ]);
+  }
 });

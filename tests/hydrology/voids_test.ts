@@ -1,3 +1,4 @@
+import * as library from "../../mod.ts";
 import { fillDepressions, fillVoids, readRaster } from "../../mod.ts";
 import { randomSequence } from "../../src/core/numeric/random.ts";
 import { assert, assertClose } from "../support/assert.ts";
@@ -67,3 +68,21 @@ testNeeding(
     assert.ok(cells < 4041 / 3, `${cells} cells lie behind a dam`);
   },
 );
+
+Deno.test("every water tool warns of voids that swallow a river, and of no other nodata", async () => {
+  const valley = rasterOf(utmGrid(41, 60), (x, y) => 100 - y / 2 + 2 * Math.abs(x - 20));
+  const names = "fillDepressions breachDepressions flowDirection flowAccumulation watersheds " +
+    "rivers lakes riverProfile terrainAttributes";
+  for (const name of names.split(" ")) {
+    const told = async (isHole) => {
+      const warnings = [], outputs = name === "terrainAttributes" ? ["wetness"] : [];
+      await library[name]({ dem: holed(valley, isHole) }, {
+        outputs,
+        onWarning: (it) => warnings.push(it),
+      });
+      return warnings.filter((text) => text.includes("fill-voids")).join();
+    };
+    assert.match(await told((x, y) => x === 20 && y === 30), /The water of 49% of the land/, name);
+    assert.equal(await told((x, y) => (x === 3 && y === 30) || (x === 20 && y > 30)), "", name);
+  }
+});

@@ -78,13 +78,13 @@ Deno.test("outlets may be in another CRS, or a turn of the planet away", async (
   assert.equal((await basinsOf(args)).basins[0].outlet_x, 305);
 });
 
-Deno.test("an outlet off the DEM or far out at sea is refused with its place", async () => {
+Deno.test("a sole outlet off the DEM or far out at sea is refused with its place", async () => {
   const run = (positions, seaLevel) => () =>
     watersheds({ dem: valley, outlets: points(positions), seaLevel });
   await assertFails(
-    run([at(5, 5), [12, 34]]),
+    run([[12, 34]]),
     DataError,
-    /Outlet 2 at 12, 34 is outside/,
+    /Outlet 1 at 12, 34 is outside/,
     /400000/,
   );
   await assertFails(

@@ -2,6 +2,7 @@ import { metresPerHeightUnit, withHeights } from "../../../src/raster/raster.ts"
 import { breachTerrain } from "../../../src/flow/depressions/breach.ts";
 import { difference, earthworks } from "../../../src/hydrology/earthworks.ts";
 import { domainOf } from "../../../src/flow/domain.ts";
+import { warnOfVoids } from "../../../src/hydrology/voids/warning.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
 
@@ -59,6 +60,7 @@ export const breachDepressions: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async ({ dem, maxDepth = Infinity, seaLevel }, context) => {
     const terrain = domainOf(dem, seaLevel, context);
+    await warnOfVoids(terrain, undefined, context.part(0, 0));
     const heights = await breachTerrain(terrain, maxDepth / metresPerHeightUnit(dem), context);
     const report = earthworks(dem, heights, terrain.metrics);
     if (report.deepestCut + report.deepestFill === 0) {

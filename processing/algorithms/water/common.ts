@@ -1,5 +1,8 @@
-// What `lakes` and `rivers` share.
+// What the water algorithms share.
 import type { Context } from "../../../src/core/context.ts";
+import { ParameterError } from "../../../src/core/errors.ts";
+import { type Gauges, readGauges } from "../../../src/hydrology/watersheds/gauges.ts";
+import { layerIn } from "../reproject.ts";
 import type { Layer } from "../../../src/vector/layer.ts";
 import { describeSize, type Grid } from "../../../src/raster/grid.ts";
 import type { Field } from "../../../src/raster/raster.ts";
@@ -9,6 +12,44 @@ import { balanceWater, type WaterBalance } from "../../../src/hydrology/balance/
 import type { Lakes } from "../../../src/hydrology/lakes.ts";
 import { outlines } from "../../../src/hydrology/outlines.ts";
 import { FRESH_AND_SALT_STYLE, LAKE_STYLE } from "../../../src/render/water_styles.ts";
+
+/** @internal */
+export const MIN_RIVER_AREA = {
+  kind: "number",
+  unit: "m²",
+  min: 0,
+  optional: true,
+  label: "Smallest catchment",
+  help: "A river starts where this much land drains through one cell; 1 km² is 1000000. " +
+    "Less gives more rivers. Unset, it is chosen to suit the DEM.",
+} as const;
+
+/** @internal */
+export const AREA_FIELD = {
+  kind: "text",
+  optional: true,
+  label: "Field of known areas",
+  help: "The field of the outlets that holds each one's catchment, in m². A point then snaps " +
+    "to the cell in reach that comes nearest to it.",
+} as const;
+
+/** @internal */
+export const SNAP_DISTANCE = {
+  kind: "number",
+  unit: "m",
+  min: 0,
+  optional: true,
+  advanced: true,
+  label: "Snap distance",
+  help: "How far an outlet may move; 0 keeps it in its cell. Unset, it is five cells.",
+} as const;
+
+export async function gaugesOf(
+  { dem, outlets, areaField }: { dem: { grid: Grid }; outlets?: Layer; areaField?: string },
+): Promise<Gauges | undefined> {
+  if (areaField && !outlets) throw new ParameterError("area-field needs outlets.");
+  return outlets && await readGauges(outlets, areaField, dem.grid, layerIn);
+}
 
 /** @internal */
 export const MIN_LAKE_AREA = {

@@ -4,6 +4,7 @@ import { breachTerrain } from "../../../src/flow/depressions/breach.ts";
 import { difference, earthworks } from "../../../src/hydrology/earthworks.ts";
 import { fillPrecisely, fillTerrain } from "../../../src/flow/depressions/fill.ts";
 import { domainOf } from "../../../src/flow/domain.ts";
+import { warnOfVoids } from "../../../src/hydrology/voids/warning.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
 
@@ -59,6 +60,7 @@ export const fillDepressions: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async ({ dem, seaLevel, drainFlats }, context) => {
     const terrain = domainOf(dem, seaLevel, context);
+    await warnOfVoids(terrain, undefined, context.part(0, 0));
     const precise = drainFlats ? undefined : context.precise("dem");
     if (precise) {
       const what = `Filling ${describeSize(dem.grid)} of float64`;

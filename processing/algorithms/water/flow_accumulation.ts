@@ -1,15 +1,4 @@
-import type { Context } from "../../../src/core/context.ts";
-import { ParameterError } from "../../../src/core/errors.ts";
-import { cellMetrics } from "../../../src/raster/metrics.ts";
-import type { Surface } from "../../../src/raster/raster.ts";
-import {
-  type AccumulatedFlow,
-  accumulateFlow,
-  accumulateTerrain,
-  type Runoff,
-} from "../../../src/flow/accumulation.ts";
-import { decodeD8 } from "../../../src/flow/d8.ts";
-import { domainOf } from "../../../src/flow/domain.ts";
+import { drainedArea } from "../../../src/hydrology/drained_area.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
 
@@ -27,7 +16,7 @@ const spec = {
       kind: "raster",
       optional: true,
       label: "Flow direction",
-      help: "In place of the DEM: ESRI's D8 codes, as flow-direction writes them.",
+      help: "In place of the DEM: D8 codes, from flow-direction or another program.",
     },
     unit: {
       kind: "choice",
@@ -44,6 +33,22 @@ const spec = {
       help: "Multiplies each cell's share. With runoff in m/yr, an area becomes a flow in m³/yr.",
     },
     seaLevel: SEA_LEVEL,
+    routing: {
+      kind: "choice",
+      choices: ["d8", "mfd", "dinf"],
+      default: "d8",
+      label: "Routing",
+      help: "D8 sends a cell's water to one neighbour, which suits rivers. MFD shares it among " +
+        "all that are lower, and D-infinity between two, which suits hillsides and fans.",
+    },
+    codes: {
+      kind: "choice",
+      choices: ["esri", "whitebox", "taudem", "grass"],
+      default: "esri",
+      advanced: true,
+      label: "Direction codes",
+      help: "The program whose codes the directions are in. Terrarill writes ESRI's.",
+    },
   },
   outputs: {
     output: {
@@ -62,31 +67,8 @@ type Declaration = typeof spec;
 /** Measures how much land drains through each cell, the cell included. */
 export const flowAccumulation: Algorithm<Declaration> = defineAlgorithm(
   spec,
-  async ({ dem, direction, unit, weight, seaLevel }, context) => {
-    const source = dem ?? direction;
-    if (!source || (dem && direction)) {
-      throw new ParameterError(`Give either dem or direction; found ${dem ? "both" : "neither"}.`);
-    }
-    if (direction && seaLevel !== undefined) {
-      throw new ParameterError("sea-level needs a dem; a direction raster has no heights.");
-    }
-    const { grid } = source, { area } = cellMetrics(grid);
-    const runoff = { perRow: unit === "area" ? area : area.map(() => 1), weight };
-    const { totals } = dem
-      ? await accumulateTerrain(domainOf(dem, seaLevel, context), runoff, context)
-      : await accumulateDirections(source, runoff, context);
-    const dataType = unit === "cells" && weight === 1 ? "int32" : "float64";
-    return { outputs: { output: () => ({ grid, values: totals, dataType }) }, report: {} };
+  async (args, context) => {
+    const output = await drainedArea(args, args, context);
+    return { outputs: { output: () => output }, report: {} };
   },
 );
-
-async function accumulateDirections(
-  direction: Surface,
-  runoff: Runoff,
-  context: Context,
-): Promise<AccumulatedFlow> {
-  const directions = await decodeD8(direction, context.part(0, 0.4));
-  const flow = { ...directions, totals: new Float64Array(direction.values.length) };
-  await accumulateFlow(flow, runoff, context.part(0.4, 1));
-  return flow;
-}

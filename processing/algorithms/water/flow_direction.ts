@@ -2,6 +2,7 @@ import { encodeD8 } from "../../../src/flow/d8.ts";
 import { drain } from "../../../src/flow/router.ts";
 import { domainOf } from "../../../src/flow/domain.ts";
 import { DIRECTION_STYLE } from "../../../src/render/water_styles.ts";
+import { warnOfVoids } from "../../../src/hydrology/voids/warning.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
 
@@ -33,7 +34,9 @@ export const flowDirection: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async ({ dem, seaLevel }, context) => {
     const { grid } = dem;
-    const values = encodeD8(await drain(domainOf(dem, seaLevel, context), context), grid);
+    const terrain = domainOf(dem, seaLevel, context), drainage = await drain(terrain, context);
+    await warnOfVoids(terrain, drainage, context);
+    const values = encodeD8(drainage, grid);
     return {
       outputs: {
         output: () => ({ grid, values, dataType: "uint8", nodata: 255, style: DIRECTION_STYLE }),

@@ -1,12 +1,11 @@
-import { feature, type Layer } from "../../../src/vector/layer.ts";
-import { cellCentre, type Grid } from "../../../src/raster/grid.ts";
 import { metresPerHeightUnit } from "../../../src/raster/raster.ts";
 import { balancedLakes } from "../../../src/hydrology/balance/lakes.ts";
-import { findLakes, type Lakes } from "../../../src/hydrology/lakes.ts";
+import { findLakes, outletLayer } from "../../../src/hydrology/lakes.ts";
 import { describeArea, surveyLand, usualLakeArea } from "../../../src/hydrology/land.ts";
 import { drain } from "../../../src/flow/router.ts";
 import { domainOf } from "../../../src/flow/domain.ts";
 import { OUTLET_STYLE } from "../../../src/render/water_styles.ts";
+import { warnOfVoids } from "../../../src/hydrology/voids/warning.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
 import {
@@ -80,6 +79,7 @@ export const lakes: Algorithm<Declaration> = defineAlgorithm(
     minArea ??= usualLakeArea(land, weather.evaporation !== undefined);
     const limits = { minArea, minDepth, metresPerUnit: metresPerHeightUnit(dem) };
     const drainage = await drain(terrain, context.part(0, 0.7));
+    await warnOfVoids(terrain, drainage, context.part(0.7, 0.7));
     const balance = await balanceOf(terrain, drainage, weather, context.part(0.7, 1));
     const found = balance
       ? balancedLakes(terrain, balance, limits, context)
@@ -97,7 +97,7 @@ export const lakes: Algorithm<Declaration> = defineAlgorithm(
     return {
       outputs: {
         output: () => lakeLayer(found, dem.grid, { smooth, balanced: !!balance }, context),
-        outlets: () => outletLayer(found, dem.grid),
+        outlets: () => ({ ...outletLayer(found, dem.grid), style: OUTLET_STYLE }),
       },
       report: {
         lakes: attributes.length,
@@ -109,18 +109,3 @@ export const lakes: Algorithm<Declaration> = defineAlgorithm(
     };
   },
 );
-
-function outletLayer({ attributes, outlets }: Lakes, grid: Grid): Layer {
-  return {
-    name: "outlets",
-    geometryKind: "point",
-    crs: grid.crs,
-    fields: { id: "integer", level: "real" },
-    features: attributes.flatMap(({ id, level }, index) =>
-      outlets[index] < 0
-        ? []
-        : feature({ type: "Point", coordinates: cellCentre(grid, outlets[index]) }, { id, level })
-    ),
-    style: OUTLET_STYLE,
-  };
-}

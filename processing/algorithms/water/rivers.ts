@@ -1,9 +1,9 @@
 import type { Layer } from "../../../src/vector/layer.ts";
 import { metresPerHeightUnit, withHeights } from "../../../src/raster/raster.ts";
-import { carveChannels } from "../../../src/hydrology/rivers/channels.ts";
+import { carveChannels } from "../../../src/hydrology/rivers/carve.ts";
 import { balancedLakes } from "../../../src/hydrology/balance/lakes.ts";
 import { balancedRivers } from "../../../src/hydrology/balance/rivers.ts";
-import { findLakes } from "../../../src/hydrology/lakes.ts";
+import { findLakes, type Lakes } from "../../../src/hydrology/lakes.ts";
 import { surveyLand, usualLakeArea, usualRiverArea } from "../../../src/hydrology/land.ts";
 import { REACH_FIELDS, traceReaches } from "../../../src/hydrology/rivers/reaches.ts";
 import { riverNetwork } from "../../../src/hydrology/rivers/river_network.ts";
@@ -11,6 +11,7 @@ import { drain } from "../../../src/flow/router.ts";
 import { domainOf } from "../../../src/flow/domain.ts";
 import { riverStyle } from "../../../src/render/water_styles.ts";
 import { seaOfDomain } from "../../../src/render/run_relief.ts";
+import { warnOfVoids } from "../../../src/hydrology/voids/warning.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL } from "../common.ts";
 import {
@@ -20,6 +21,7 @@ import {
   LAKES,
   MIN_LAKE_AREA,
   MIN_LAKE_DEPTH,
+  MIN_RIVER_AREA,
   WATER_BUDGET,
 } from "./common.ts";
 
@@ -34,15 +36,7 @@ const spec = {
   bytesPerCell: 32,
   parameters: {
     dem: DEM,
-    minArea: {
-      kind: "number",
-      unit: "m²",
-      min: 0,
-      optional: true,
-      label: "Smallest catchment",
-      help: "A river starts where this much land drains through one cell; 1 km² is 1000000. " +
-        "Less gives more rivers. Unset, it is chosen to suit the DEM.",
-    },
+    minArea: MIN_RIVER_AREA,
     precipitation: {
       kind: "field",
       unit: "mm/yr",
@@ -81,7 +75,9 @@ const spec = {
       geometry: "line",
       label: "Rivers",
       help: "A line for each reach: id, next_id (empty at a mouth), strahler, length (m), and at " +
-        "its lower end the area drained (m²), discharge (m³/s) and a typical width (m).",
+        "its lower end the area drained (m²), discharge (m³/s) and a typical width (m). " +
+        "Then the top_height and bottom_height of its water (m), gradient (m/m), mouth_distance " +
+        "(m, from its lower end) and main_stem, which the reaches of one river share.",
     },
     carved: {
       kind: "raster",
@@ -89,7 +85,8 @@ const spec = {
       edits: "dem",
       optional: true,
       label: "Carved",
-      help: "The DEM, cut down along the rivers so that each runs downhill all the way.",
+      help:
+        "The DEM, cut down along the rivers so that each runs downhill. Lakes keep their level.",
     },
     lakes: { ...LAKES, optional: true },
     map: {
@@ -124,6 +121,7 @@ export const rivers: Algorithm<Declaration> = defineAlgorithm(
       minLakeArea = usualLakeArea(land, evaporation !== undefined),
     } = given;
     const drainage = await drain(terrain, context.part(0, 0.4));
+    await warnOfVoids(terrain, drainage, context.part(0.4, 0.4));
     const rain = { precipitation, mean: land.mean, minArea };
     const balance = await balanceOf(
       terrain,
@@ -134,7 +132,12 @@ export const rivers: Algorithm<Declaration> = defineAlgorithm(
     const network = balance
       ? await balancedRivers(terrain, balance, rain, context.part(0.55, 0.7))
       : await riverNetwork(terrain, drainage, rain, context.part(0.4, 0.7));
-    const features = await traceReaches(network, terrain, { grid, smooth }, context.part(0.7, 0.8));
+    const features = await traceReaches(
+      network,
+      terrain,
+      { grid, smooth, metresPerUnit },
+      context.part(0.7, 0.8),
+    );
     const output: Layer = {
       name: "rivers",
       geometryKind: "line",
@@ -144,22 +147,24 @@ export const rivers: Algorithm<Declaration> = defineAlgorithm(
       style: riverStyle(features),
     };
     const limits = { minArea: minLakeArea, minDepth: given.minLakeDepth, metresPerUnit };
-    let lakes: Layer | undefined;
+    let found: Lakes | undefined, lakes: Layer | undefined;
+    const findOnce = async (): Promise<Lakes> =>
+      found ??= balance
+        ? balancedLakes(terrain, balance, limits, context)
+        : await findLakes(terrain, drainage, limits, context.part(0.8, 1));
     const lakesOnce = async (): Promise<Layer> =>
-      lakes ??= lakeLayer(
-        balance
-          ? balancedLakes(terrain, balance, limits, context)
-          : await findLakes(terrain, drainage, limits, context.part(0.8, 1)),
-        grid,
-        { smooth, balanced: !!balance },
-        context,
-      );
+      lakes ??= lakeLayer(await findOnce(), grid, { smooth, balanced: !!balance }, context);
     const length = features.reduce((sum, { properties }) => sum + Number(properties.length), 0);
     return {
       outputs: {
         output: () => output,
-        carved: () =>
-          withHeights(dem, carveChannels(network, dem.values, carveDepth / metresPerUnit)),
+        carved: async () => {
+          const { indices } = await findOnce(), depth = carveDepth / metresPerUnit;
+          return withHeights(
+            dem,
+            carveChannels(network, dem.values, depth, (it) => indices[it] >= 0),
+          );
+        },
         lakes: lakesOnce,
         map: async () => {
           const { waterMap } = await import("../../../src/render/water_map.ts");

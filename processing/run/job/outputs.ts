@@ -119,6 +119,8 @@ export async function stageContents(
   const stem = path.slice(0, path.length - extname(path).length);
   await Deno.writeFile(reserveFile(staging, path), bytes);
   for (const [suffix, sidecar] of Object.entries(sidecars)) {
+    // A tile has a name of its own, which may be that of another file of the user's.
+    if (!suffix.startsWith(".")) reserveFile(staging, stem + suffix);
     await Deno.writeFile(staging.pathFor(stem + suffix), sidecar);
   }
 }

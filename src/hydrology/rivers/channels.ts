@@ -2,7 +2,6 @@
 import type { Context } from "../../core/context.ts";
 import { lowerBound } from "../../core/numeric/search.ts";
 import type { AccumulatedFlow } from "../../flow/accumulation.ts";
-import { leastStep } from "../../flow/depressions/breach.ts";
 import { createFlowGraph, type FlowGraph, sortNodes } from "../../flow/graph.ts";
 import { codeOffsets, STOP } from "../../flow/lattice.ts";
 import { requireRoomForShapes } from "../shape_budget.ts";
@@ -60,18 +59,15 @@ function findDonors(
   return { donors, mainDonors };
 }
 
-/** The heights with each channel cut `depth` deep, and deeper where it would not fall. */
-export function carveChannels(
+/** The height of the water at each node: level in a lake, and never below `seaHeight`. */
+export function waterSurface(
   { cells, receivers, order }: Channels,
   heights: Float32Array,
-  depth: number,
-): Float32Array {
-  const carved = heights.slice();
-  for (let rank = order.length - 1; rank >= 0; rank--) {
-    const node = order[rank], cell = cells[node], next = cells[receivers[node]];
-    if (next === cell) continue;
-    carved[cell] = Math.min(carved[cell], heights[cell] - depth);
-    if (carved[next] >= carved[cell]) carved[next] = carved[cell] - leastStep(carved[cell]);
+  seaHeight = -Infinity,
+): Float64Array {
+  const surface = new Float64Array(cells.length).fill(seaHeight);
+  for (const node of order) {
+    surface[node] = Math.max(heights[cells[node]], surface[receivers[node]]);
   }
-  return carved;
+  return surface;
 }

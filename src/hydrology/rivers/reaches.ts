@@ -2,7 +2,7 @@
 import type { Context } from "../../core/context.ts";
 import { type Feature, feature, type Geometry, type Position } from "../../vector/layer.ts";
 import { cellToWorld, type Grid } from "../../raster/grid.ts";
-import type { Channels } from "./channels.ts";
+import { type Channels, waterSurface } from "./channels.ts";
 import { channelWidth } from "./discharge.ts";
 import { strahlerOrders } from "../../flow/graph.ts";
 import type { RiverNetwork } from "./river_network.ts";
@@ -17,6 +17,11 @@ export const REACH_FIELDS = {
   length: "real",
   width: "real",
   discharge: "real",
+  top_height: "real",
+  bottom_height: "real",
+  gradient: "real",
+  mouth_distance: "real",
+  main_stem: "integer",
 } as const;
 
 const SMOOTHING_PASSES = 6;
@@ -27,7 +32,7 @@ const MAX_SHIFT = 0.49;
 export async function traceReaches(
   channels: RiverNetwork,
   terrain: DemDomain,
-  { grid, smooth }: { grid: Grid; smooth: boolean },
+  { grid, smooth, metresPerUnit }: { grid: Grid; smooth: boolean; metresPerUnit: number },
   context: Context,
 ): Promise<Feature[]> {
   const { receivers, donors, order, areas, discharges } = channels;
@@ -36,7 +41,14 @@ export async function traceReaches(
   const ids = new Int32Array(order.length), strahler = strahlerOrders(channels);
   starts.forEach((node, index) => ids[node] = index + 1);
   const vertexOf = vertices(channels, grid.width, smooth ? SMOOTHING_PASSES : 0);
-  const features: Feature[] = [];
+  const features: Feature[] = [], surface = waterSurface(channels, terrain.heights);
+  const heightOf = (node: number): number => {
+    // Only a river that ends in the sea is drowned by it.
+    const isSea = terrain.outlets?.[channels.cells[mouths[node]]];
+    return metresPerUnit * Math.max(surface[node], isSea ? terrain.seaHeight! : -Infinity);
+  };
+  const mouths = receivers.slice();
+  for (const node of order) mouths[node] = mouths[receivers[node]];
   for (const start of starts) {
     const path = [vertexOf(start)];
     let last = start, end = start;
@@ -46,15 +58,21 @@ export async function traceReaches(
       path.push(vertexOf(end));
     } while (ids[end] === 0 && receivers[end] !== end);
     const parts = terrain.wraps ? cutAtSeam(path, grid.width) : [path];
-    const discharge = discharges[last];
+    const discharge = discharges[last], below = features[ids[end] - 1]?.properties;
+    const length = parts.reduce((sum, part) => sum + lengthOf(part, terrain), 0);
     features.push(feature(lineOf(parts, grid), {
       id: ids[start],
       next_id: ids[end] || null,
       strahler: strahler[start],
       area: areas[last],
-      length: parts.reduce((sum, part) => sum + lengthOf(part, terrain), 0),
+      length,
       width: channelWidth(discharge),
       discharge,
+      top_height: heightOf(start),
+      bottom_height: heightOf(end),
+      gradient: (heightOf(start) - heightOf(end)) / length,
+      mouth_distance: below ? Number(below.mouth_distance) + Number(below.length) : 0,
+      main_stem: below && channels.mainDonors[end] === last ? below.main_stem : ids[start],
     }));
     if (features.length % 1024 === 0) await context.progress(features.length / starts.length);
   }

@@ -1,6 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import type { AccumulatedFlow } from "../../flow/accumulation.ts";
-import { codeOffsets, NODATA, STOP } from "../../flow/lattice.ts";
+import { codeOffsets, type FlowDirections, NODATA, STOP } from "../../flow/lattice.ts";
 
 const UNSEEN = -2, CELLS_BETWEEN_CHECKS = 2 ** 20;
 
@@ -22,7 +22,7 @@ export function findMouths(
 
 /** For each cell, the index of the first of `outlets` that its water reaches, or -1. */
 export async function labelUpstream(
-  flow: AccumulatedFlow,
+  flow: FlowDirections,
   outlets: readonly number[],
   context: Context,
 ): Promise<Int32Array> {

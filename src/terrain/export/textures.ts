@@ -1,8 +1,9 @@
 // The maps that dress a heightmap, a pixel for each of its own.
 import type { Context } from "../../core/context.ts";
 import { ParameterError } from "../../core/errors.ts";
-import { accumulateTerrain } from "../../flow/accumulation.ts";
 import { domainOf } from "../../flow/domain.ts";
+import { drain } from "../../flow/router.ts";
+import { accumulateSpread } from "../../flow/spreading.ts";
 import { derivativeRows, type Derivatives } from "../../raster/derivatives.ts";
 import { metresPerHeightUnit, type Surface } from "../../raster/raster.ts";
 import { logarithms } from "./content.ts";
@@ -90,7 +91,8 @@ function slopesOf(made: Exported, output: string): (row: number) => Derivatives 
 async function drainedAreas(dem: Surface, context: Context): Promise<Float32Array> {
   const terrain = domainOf(dem, undefined, context);
   const runoff = { perRow: terrain.metrics.area, weight: 1 };
-  return Float32Array.from((await accumulateTerrain(terrain, runoff, context)).totals);
+  const drainage = await drain(terrain, context.part(0, 0.4)), rest = context.part(0.4, 1);
+  return new Float32Array((await accumulateSpread(terrain, drainage, "mfd", runoff, rest)).totals);
 }
 
 /** The values below which some shares of the cells lie. */
