@@ -1,4 +1,5 @@
 import type { CellMetrics } from "../raster/metrics.ts";
+import type { Site } from "./site.ts";
 
 /**
  * The volumes of a run, in m³. The terrain's volume changes by `deposited − eroded + added`, and
@@ -35,23 +36,25 @@ export function volumeChange(
   return { lowered: lowered * metresPerUnit, raised: raised * metresPerUnit };
 }
 
-/** The ledger of a run, from its rasters. `lifted` is the terrain as uplift alone would leave it. */
-export function netLedger(
-  before: Float32Array,
+/**
+ * The ledger of a run whose processes counted what left the map, in m² times the DEM's unit. The
+ * rest comes from the rasters, so a leak shows as `eroded − deposited − exported`.
+ */
+export function countedLedger(
+  { heights, metrics, metresPerUnit }: Pick<Site, "heights" | "metrics" | "metresPerUnit">,
   after: Float32Array,
-  metrics: Pick<CellMetrics, "area">,
-  metresPerUnit: number,
-  lifted?: Float32Array,
+  exported: number,
+  uplifted?: Float64Array,
 ): Ledger {
-  const { lowered, raised } = volumeChange(lifted ?? before, after, metrics, metresPerUnit);
-  const exportedVolume = Math.max(0, lowered - raised);
-  const moved = {
-    erodedVolume: lowered,
-    depositedVolume: lowered - exportedVolume,
-    exportedVolume,
-  };
-  if (!lifted) return { ...moved, addedVolume: 0 };
-  const lift = volumeChange(before, lifted, metrics, metresPerUnit);
+  const lifted = uplifted ? heights.map((height, cell) => height + uplifted[cell]) : heights;
+  const { lowered, raised } = volumeChange(lifted, after, metrics, metresPerUnit);
+  const lift = uplifted && volumeChange(heights, lifted, metrics, metresPerUnit);
   // An edge that is held above sinking land feeds it.
-  return { ...moved, addedVolume: lift.raised - lift.lowered + Math.max(0, raised - lowered) };
+  const fed = Math.max(0, -exported * metresPerUnit);
+  return {
+    erodedVolume: lowered,
+    depositedVolume: Math.max(0, raised - fed),
+    exportedVolume: Math.max(0, exported * metresPerUnit),
+    addedVolume: lift ? lift.raised - lift.lowered + fed : 0,
+  };
 }

@@ -1,4 +1,5 @@
 // The rim of a DEM: the outlets along its open edges and around its nodata.
+import { sharedArray } from "../compute/memory.ts";
 import type { FlowDomain } from "./domain.ts";
 import { codeOffsets, OUTLET, stepCode, STOP } from "./lattice.ts";
 
@@ -31,4 +32,24 @@ export function drainRimInland(terrain: FlowDomain, codes: Uint8Array, rim: numb
     return best;
   });
   rim.forEach((cell, index) => codes[cell] = inland[index]);
+}
+
+/** 1 for each cell on an open edge, beside nodata, or nodata itself. Threads can share it. */
+export function rimMask({ width, height, wraps, open, heights }: FlowDomain): Uint8Array {
+  const rim = sharedArray(Uint8Array, heights.length);
+  if (open.firstRow) rim.fill(1, 0, width);
+  if (open.lastRow) rim.fill(1, -width);
+  for (let row = 0, cell = 0; row < height; row++) {
+    if (open.firstCol) rim[cell] = 1;
+    if (open.lastCol) rim[cell + width - 1] = 1;
+    for (let col = 0; col < width; col++, cell++) {
+      if (!Number.isNaN(heights[cell])) continue;
+      for (let y = Math.max(0, row - 1); y <= Math.min(height - 1, row + 1); y++) {
+        for (let x = col - 1; x <= col + 1; x++) {
+          if (wraps || (x >= 0 && x < width)) rim[y * width + (x + width) % width] = 1;
+        }
+      }
+    }
+  }
+  return rim;
 }

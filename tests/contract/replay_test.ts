@@ -66,11 +66,8 @@ for (const id of ALGORITHM_IDS) {
   );
   const run = (args) => algorithm(args, { ...QUIET, outputs, threads: 1, memory: 2 ** 27 });
 
-  // Its recorded diffusivity switches off the landslides that an unset one brings.
-  const ignore = id === "river-erosion";
   Deno.test(
     `${id} replays from its record, whichever parameters were given`,
-    { ignore },
     async () => {
       const example = await exampleOf(id, hills(GRID)),
         { report } = await run(example),

@@ -130,8 +130,11 @@ Deno.test("rivers build deltas, and lakes do not hold them up", async () => {
     output.values.some((height, cell) => height > seaLevel && dem.values[cell] < seaLevel - 3),
   );
   assert.ok(land(output) > land(dem));
-  const pooled = async (dem) =>
-    (await fillDepressions({ dem, seaLevel }, QUIET)).report.filledVolume;
+  // No river can drain what lies below the sea.
+  const pooled = async ({ grid, values }) => {
+    const dem = { grid, values: values.map((height) => Math.max(height, seaLevel)) };
+    return (await fillDepressions({ dem, seaLevel }, QUIET)).report.filledVolume;
+  };
   assert.ok(await pooled(output) < 0.5 * await pooled(dem));
 });
 

@@ -1,4 +1,5 @@
-import { erodeByRivers } from "../../../src/erosion/fluvial/rivers.ts";
+import { erodeByRivers } from "../../../src/erosion/fluvial/river_erosion.ts";
+import { withBands } from "../../../src/raster/bands.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEA_LEVEL, SEED } from "../common.ts";
 import { EROSION_OUTPUTS, erosionOutputs, LEDGER, MASK, PRECIPITATION } from "./common.ts";
@@ -12,7 +13,7 @@ const spec = {
     "Each cell wears down by erodibility × area^m × slope^n a year. Sediment builds fans, fills " +
     "lakes and, with a sea level, makes deltas. With uplift it raises mountains from a plain.",
   tiling: "global",
-  bytesPerCell: 64,
+  bytesPerCell: 80,
   parameters: {
     dem: DEM,
     duration: {
@@ -34,6 +35,18 @@ const spec = {
       label: "Time step",
       help: "Any length is stable; shorter steps let rivers shift more. It is shortened to fit " +
         "the duration. Unset, the run takes from 20 to 200 steps.",
+    },
+    levels: {
+      kind: "integer",
+      unit: "",
+      min: 1,
+      max: 4,
+      optional: true,
+      advanced: true,
+      label: "Levels",
+      help: "The run starts on coarser grids, each with cells twice as wide, which is faster and " +
+        "gives valleys of every size. 1 keeps every step on the DEM's own cells. Unset, it is 1 " +
+        "if you set time-step or diffusivity, and else as many as the DEM's valleys allow.",
     },
     erodibility: {
       kind: "field",
@@ -72,8 +85,8 @@ const spec = {
       max: 1,
       default: 0,
       label: "Uplift",
-      help: "How fast the land rises: about 0.001 in young mountains. The sea, the edges and " +
-        "the cells beside nodata stay where they are.",
+      help: "How fast the land rises: about 0.001 in young mountains. The sea, the open edges " +
+        "and the cells beside nodata stay where they are.",
     },
     diffusivity: {
       kind: "number",
@@ -84,6 +97,15 @@ const spec = {
       label: "Diffusivity",
       help: "Soil creep, which rounds ridges and smooths away small gullies. Unset, it is just " +
         "enough to soften single cells.",
+    },
+    landslides: {
+      kind: "choice",
+      choices: ["on", "off"],
+      optional: true,
+      advanced: true,
+      label: "Landslides",
+      help: "Whether slopes steeper than the talus angle slide. Unset, they do, unless you set " +
+        "diffusivity and no talus-angle.",
     },
     talusAngle: {
       kind: "field",
@@ -127,6 +149,24 @@ const spec = {
       help: "Water takes the steepest of eight directions (d8), which leaves straight streaks " +
         "on smooth slopes, or picks by chance among the steepest three (random).",
     },
+    openEdges: {
+      kind: "text",
+      default: "nsew",
+      advanced: true,
+      label: "Open edges",
+      help: "The edges that water and soil may leave by, as letters of the compass: s, ew, or " +
+        "none. A closed edge is a wall, and rises with the land.",
+    },
+    frameInterval: {
+      kind: "number",
+      unit: "yr",
+      above: 0,
+      optional: true,
+      advanced: true,
+      label: "Frame interval",
+      help: "The time between frames, and between rows of the history. Unset, it is a tenth of " +
+        "the duration. It does not change the terrain.",
+    },
     seaLevel: SEA_LEVEL,
     seed: SEED,
     mask: MASK,
@@ -147,13 +187,31 @@ const spec = {
       label: "Drainage area",
       help: "The area that drains through each cell of the new terrain, in m².",
     },
+    frames: {
+      kind: "raster",
+      style: "elevation",
+      bands: true,
+      optional: true,
+      label: "Frames",
+      help: "The terrain through time, a band for each frame, the start included. QGIS's " +
+        "temporal controller plays it, a year for each frame.",
+    },
+    history: {
+      kind: "table",
+      optional: true,
+      label: "History",
+      help: "A row for each frame: the time, the land's heights and relief in metres, and the " +
+        "volumes since the start in m³.",
+    },
   },
   report: {
     ...LEDGER,
     duration: { label: "Duration", unit: "yr" },
     steps: { label: "Steps" },
     timeStep: { label: "Time step", unit: "yr" },
+    levels: { label: "Levels" },
     erodibility: { label: "Erodibility (the mean, if it varies)" },
+    landslides: { label: "Landslides", kind: "text" },
     meanTalusAngle: { label: "Mean talus angle (90 if nothing slides)", unit: "°" },
     diffusivity: { label: "Diffusivity", unit: "m²/yr" },
   },
@@ -167,16 +225,14 @@ export const riverErosion: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async ({ dem, ...settings }, context) => {
     const { grid, zUnit } = dem;
-    const wanted = {
-      sediment: context.wants("sediment"),
-      drainageArea: context.wants("drainageArea"),
-    };
-    const result = await erodeByRivers(dem, settings, wanted, context);
+    const result = await erodeByRivers(dem, settings, context.wants, context);
     return {
       outputs: {
         ...erosionOutputs(dem, result.heights, settings.seaLevel),
         sediment: () => ({ grid, zUnit, values: result.sediment! }),
         drainageArea: () => ({ grid, values: result.drainageArea! }),
+        frames: () => withBands({ grid, zUnit }, result.frames!),
+        history: () => result.history!,
       },
       report: { ...result.ledger, ...result.chosen },
     };

@@ -17,7 +17,7 @@ import {
   nestedFootprints,
 } from "./block_means.ts";
 import { forGradients, meanSlope } from "../../raster/gradients.ts";
-import { erodeByRivers } from "../../erosion/fluvial/rivers.ts";
+import { erodeByRivers } from "../../erosion/fluvial/river_erosion.ts";
 import { degreesOf } from "../../raster/slope_survey.ts";
 
 export interface Refinement {
@@ -97,10 +97,8 @@ export async function refine(refinement: Refinement, context: Context): Promise<
     for (let round = 0; round < ROUNDS && roughness > 0; round++) {
       const rivers = { ...riverSettings(refinement, stage * ROUNDS + round), talusAngle };
       const quietPart = { ...part.part(round / ROUNDS, (round + 1) / ROUNDS), warn: quiet.warn };
-      heights = (await erodeByRivers({ ...dem, values: heights }, rivers, {
-        sediment: false,
-        drainageArea: false,
-      }, quietPart)).heights;
+      heights = (await erodeByRivers({ ...dem, values: heights }, rivers, () =>
+        false, quietPart)).heights;
       holdMeans(heights, nested, 3, limit);
     }
     from = finer;

@@ -1,26 +1,52 @@
 // Where a river meets the sea its load settles as a low cone, cut off just above the water.
-import type { CellMetrics } from "../../raster/metrics.ts";
 import { COL_STEP, ROW_STEP } from "../../raster/neighbours.ts";
 import { MinHeap } from "../../core/numeric/heap.ts";
+import type { Ground, Process } from "../ground.ts";
 
 // In cells. What does not fit this near the mouth in one step is lost offshore.
 const MAX_REACH = 32;
 // The top of a delta stands this part of a cell's taper above the sea, so that it is land.
 const FREEBOARD = 0.01;
 
-export interface Coast {
-  readonly heights: Float64Array;
-  readonly metrics: CellMetrics;
-  readonly mask?: Float32Array;
-  readonly sea: Uint8Array;
-  readonly seaLevel: number;
-  /** Metres by which a deposit thins in each metre from the mouth. */
+export interface Deltas {
+  /** The part of a river's load that stays at its mouth. */
+  readonly share: number;
+  /** How much a deposit thins in each metre from the mouth. */
   readonly taper: number;
+  /**
+   * The coast's share of what reached it so far and is not yet laid down. Coarse grids only add
+   * to it, and the finest pays it off over its `steps`, so that deltas have a fine outline.
+   */
+  readonly owed: { volume: number };
+  readonly steps?: number;
 }
 
-/** Returns a function that lays a volume down around a cell of the sea. */
-export function deltaBuilder(coast: Coast): (mouth: number, volume: number) => void {
-  const { heights, metrics: { dx, dy, area, wraps }, mask, sea, seaLevel, taper } = coast;
+/** Takes the debris off the sea's cells: it builds deltas, or currents carry it off. */
+export function deltas(ground: Ground, { share, taper, owed, steps }: Deltas): Process {
+  const { debris, exported } = ground, sea = ground.sea!, build = deltaBuilder(ground, taper);
+  function lay(stepsLeft?: number): void {
+    const mouths = [];
+    for (let cell = 0; cell < sea.length; cell++) if (sea[cell] && debris[cell]) mouths.push(cell);
+    const total = mouths.reduce((sum, cell) => sum + Math.max(0, debris[cell]), 0);
+    const paid = stepsLeft ? owed.volume / stepsLeft : 0;
+    owed.volume += stepsLeft === undefined ? share * total : -paid;
+    for (const cell of mouths) {
+      const load = debris[cell], builds = stepsLeft !== undefined && load > 0;
+      exported[0] += load - (builds ? build(cell, load * (share + paid / total)) : 0);
+      debris[cell] = 0;
+    }
+  }
+  return {
+    advance: (step, context) => (lay(steps && steps - step), context.progress(1)),
+    finish: (context) => (lay(steps && 0), context.progress(1)),
+    [Symbol.dispose](): void {},
+  };
+}
+
+/** Returns a function that lays a volume down around a cell of the sea, and tells how much fit. */
+function deltaBuilder(ground: Ground, taper: number): (mouth: number, volume: number) => number {
+  const { heights, metrics: { dx, dy, area, wraps }, mask } = ground;
+  const sea = ground.sea!, seaLevel = ground.seaHeight!;
   const height = area.length, width = heights.length / height;
   const roomAt = (cell: number, top: number): number =>
     heights[cell] < seaLevel ? top - heights[cell] : 0;
@@ -32,7 +58,7 @@ export function deltaBuilder(coast: Coast): (mouth: number, volume: number) => v
     const thickness = volume / area[mouthRow];
     if (!mask && thickness <= Math.min(across, down, seaLevel - heights[mouth])) {
       heights[mouth] += thickness;
-      return;
+      return volume;
     }
     // The cone rises. A cell begins to fill when the cone reaches it (event `cell`), and stops
     // when it is full (event `~cell`); between events the volume grows in step with the apex.
@@ -78,8 +104,12 @@ export function deltaBuilder(coast: Coast): (mouth: number, volume: number) => v
         events.push(next, start);
       }
     }
+    let laid = 0;
     for (const [cell, room] of rooms) {
-      heights[cell] += Math.min(room, apex - starts.get(cell)!) * (mask?.[cell] ?? 1);
+      const gain = Math.min(room, apex - starts.get(cell)!) * (mask?.[cell] ?? 1);
+      heights[cell] += gain;
+      laid += gain * area[Math.floor(cell / width)];
     }
+    return laid;
   };
 }
