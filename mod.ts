@@ -29,6 +29,7 @@ export { terrainAttributes } from "./processing/algorithms/water/terrain_attribu
 export { hexGrid } from "./processing/algorithms/hex_maps/hex_grid.ts";
 export { dieDropHexmap } from "./processing/algorithms/hex_maps/die_drop_hexmap.ts";
 export { subdivideBiomes } from "./processing/algorithms/hex_maps/subdivide_biomes.ts";
+export { printHexmap } from "./processing/algorithms/hex_maps/print_hexmap.ts";
 
 // Planets and climate
 export { tectonicPlanet } from "./processing/algorithms/planets/tectonic_planet.ts";

@@ -25,6 +25,7 @@ const MODULES: Readonly<Record<string, () => Promise<object>>> = {
   "hex-grid": () => import("./algorithms/hex_maps/hex_grid.ts"),
   "die-drop-hexmap": () => import("./algorithms/hex_maps/die_drop_hexmap.ts"),
   "subdivide-biomes": () => import("./algorithms/hex_maps/subdivide_biomes.ts"),
+  "print-hexmap": () => import("./algorithms/hex_maps/print_hexmap.ts"),
   // Planets and climate
   "tectonic-planet": () => import("./algorithms/planets/tectonic_planet.ts"),
   "tectonic-terrain": () => import("./algorithms/planets/tectonic_terrain.ts"),

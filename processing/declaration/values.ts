@@ -17,8 +17,14 @@ export interface Extent {
 
 /** The contents of a file output, in the format that an extension such as `"png"` names. */
 export interface FileContents {
-  /** The bytes, and those of any sidecars by the suffix that replaces the extension (`".pgw"`). */
-  encode(extension: string): Promise<{ bytes: Uint8Array; sidecars?: Record<string, Uint8Array> }>;
+  /**
+   * The bytes, and those of any sidecars by the suffix that replaces the extension (`".pgw"`).
+   * `paths` says where the run's outputs go, by name, for a file that refers to another.
+   */
+  encode(
+    extension: string,
+    paths?: Readonly<Record<string, string>>,
+  ): Promise<{ bytes: Uint8Array; sidecars?: Record<string, Uint8Array> }>;
 }
 
 /** @internal */

@@ -20,7 +20,7 @@ from .styles import apply_style, layer_names
 # From the bottom of the map to its top.
 _STACK = ("raster", "polygon", "line", "point", "table")
 _GEOMETRIES = ("point", "line", "polygon")
-_PICTURES = (".png", ".svg")
+_PICTURES = (".png", ".svg", ".pdf")
 
 
 class _Styler(QgsProcessingLayerPostProcessorInterface):  # type: ignore[misc]

@@ -20,13 +20,13 @@ class Access:
 
     def flags(self, own: Iterable[Path]) -> list[str]:
         """`own` holds the folders of the engine and of its dependencies."""
-        folders = [*own, *self.readable, *self.writable]
+        folders = [*own, *self.readable, *self.writable, *_font_folders()]
         # Deno has no narrower permission that opens a share.
         if any(map(_is_on_share, folders)):
             return ["--allow-all"]
         read = "--allow-read" if self.reads_anywhere else f"--allow-read={self._listed(folders)}"
         write = f"--allow-write={self._listed(self.writable)}"
-        return ["--no-prompt", read, write, "--allow-sys=systemMemoryInfo,statfs"]
+        return ["--no-prompt", read, write, "--allow-sys=systemMemoryInfo,statfs,homedir"]
 
     def working_folder(self) -> Path | None:
         """Deno splits its lists at every comma, but one such folder can be called "."."""
@@ -42,6 +42,15 @@ def input_folders(values: dict[str, Any]) -> frozenset[Path]:
     """Whole folders, for the sidecars; and those that a VRT draws on."""
     paths = [item["path"] for item in values.values() if isinstance(item, dict) and "path" in item]
     return frozenset(Path(file).parent for path in paths for file in _with_sources(path))
+
+
+def _font_folders() -> list[Path]:
+    """Where src/io/fonts.ts looks for the letters that the bundled font lacks."""
+    own = [".fonts", ".local/share/fonts", "Library/Fonts", "AppData/Local/Microsoft/Windows/Fonts"]
+    shared = ["/usr/share/fonts", "/usr/local/share/fonts", "/System/Library/Fonts"]
+    shared += ["/Library/Fonts", "C:/Windows/Fonts"]
+    folders = [*(Path.home() / name for name in own), *map(Path, shared)]
+    return [folder for folder in folders if folder.is_dir() and "," not in str(folder)]
 
 
 def _with_sources(path: str) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any, Callable
 from qgis.core import QgsApplication, QgsProcessingModelAlgorithm
 from qgis.PyQt.QtGui import QIcon
 
+from .editors import open_to_new_names
 from .paths import ENGINE, EXAMPLE_MODEL, ICON
 from .provider import Provider
 
@@ -27,6 +28,7 @@ class Plugin:
 
     def initGui(self) -> None:
         self.initProcessing()
+        QgsApplication.instance().focusChanged.connect(open_to_new_names)
         self._menu = self._iface.pluginMenu().addMenu(QIcon(str(ICON)), "Terrarill")
         samples = self._menu.addMenu("Add Sample Terrain")
         for path in sorted((ENGINE / "data" / "samples").glob("*.tif")):
@@ -37,6 +39,7 @@ class Plugin:
 
     def unload(self) -> None:
         if self._menu is not None:
+            QgsApplication.instance().focusChanged.disconnect(open_to_new_names)
             self._iface.pluginMenu().removeAction(self._menu.menuAction())
             self._menu.deleteLater()
         if self._provider is not None:

@@ -51,6 +51,33 @@ export interface LayerStyle {
   };
   /** The field to print on each feature. */
   readonly labelField?: string;
+  /** @internal */
+  readonly hexes?: HexStyle;
   /** Date-time fields that make the layer play in QGIS's temporal controller. */
   readonly time?: { readonly startField: string; readonly endField: string };
+}
+
+/**
+ * Hexes that show a sign, and whose color and sign fields follow edits of their category.
+ *
+ * @internal
+ */
+export interface HexStyle {
+  /** Metres, flat to flat. */
+  readonly size: number;
+  /** That of each category. An SVG is a square as wide as a hex. */
+  readonly signs: readonly { readonly name: string; readonly svg: string }[];
+  /** For names that are no category. */
+  readonly spareSigns: readonly {
+    readonly name: string;
+    readonly color: Color;
+    readonly svg: string;
+  }[];
+  /** The first pattern that such a name matches gives its sign. */
+  readonly signWords: readonly (readonly [pattern: string, sign: string])[];
+  /** For names that match none, by their length. */
+  readonly plainColors: readonly Color[];
+  /** It names a sign that stands in for the category's. */
+  readonly landformField?: string;
+  readonly notesField?: string;
 }

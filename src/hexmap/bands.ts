@@ -47,6 +47,11 @@ export function celsiusBands(values: Float32Array, faces: Faces, table: Faces): 
   return cutIntoBands(values, faces[0], limits.slice(faces[0] - table[0], faces[1] - table[0]));
 }
 
+/** The middle of the temperatures that a face stands for. */
+export function celsiusOfFace(face: number, [low, high]: Faces): number {
+  return COLDEST + (HOTTEST - COLDEST) * (face - low + 0.5) / (high - low + 1);
+}
+
 /**
  * The sea takes its own face, and the land is ranked by height into `land`. `natural` makes shores
  * and peaks scarce, and keeps the lowest of four or more faces for maps that have a shore.

@@ -2,6 +2,9 @@
 import type { Crs } from "../raster/crs.ts";
 import { type Feature, feature, type Layer } from "../vector/layer.ts";
 import type { LayerStyle } from "../core/style.ts";
+import { signMarks } from "../render/hex/inks.ts";
+import { PLAIN_COLORS, SIGN_WORDS, SIGNS } from "../render/hex/signs.ts";
+import { marksSvg } from "../render/marks_svg.ts";
 import type { Biome } from "./roll_table.ts";
 import type { Zoning } from "./zones.ts";
 
@@ -13,14 +16,41 @@ export function legendOf(all: readonly Biome[], used: Iterable<Biome>): Biome[] 
   return all.filter((biome) => present.has(biome));
 }
 
-export function biomeStyle(legend: readonly Biome[], labelField?: string): LayerStyle {
+export function biomeStyle(legend: readonly Biome[]): LayerStyle {
   const entries = legend.map(({ name, color }) => ({ value: name, color }));
   return {
     color: "#d9d9d9",
     outline: HEX_OUTLINE,
     size: 0.2,
     categories: { field: "biome", entries },
-    labelField,
+  };
+}
+
+/** Signs and numbers as in print, and a form in which to choose another of the `biomes`. */
+export function hexStyle(
+  biomes: readonly Biome[],
+  size: number,
+  fields: Layer["fields"],
+): LayerStyle {
+  const icon = (sign: string, color: string): string =>
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-50 -50 100 100">${
+      marksSvg(signMarks(sign, color))
+    }</svg>`;
+  const field = (name: string): string | undefined =>
+    Object.keys(fields).find((it) => it.toLowerCase() === name);
+  return {
+    ...biomeStyle(biomes),
+    labelField: field("label"),
+    hexes: {
+      size,
+      signs: biomes.map(({ sign, color }) => ({ name: sign, svg: icon(sign, color) })),
+      spareSigns: Object.entries(SIGNS)
+        .map(([name, { color }]) => ({ name, color, svg: icon(name, color) })),
+      signWords: SIGN_WORDS,
+      plainColors: PLAIN_COLORS,
+      landformField: field("landform"),
+      notesField: field("notes"),
+    },
   };
 }
 
@@ -28,7 +58,7 @@ export function biomeStyle(legend: readonly Biome[], labelField?: string): Layer
 export function regionLayer(
   { zones, borders }: Zoning,
   crs: Crs | null,
-  legend: readonly Biome[],
+  style: LayerStyle,
   fields: Layer["fields"],
   describe: (zone: number) => Feature["properties"],
 ): Layer {
@@ -43,7 +73,7 @@ export function regionLayer(
         { region: zone + 1, ...describe(zone) },
       )
     ),
-    style: biomeStyle(legend),
+    style,
   };
 }
 

@@ -62,7 +62,7 @@ export async function dieDrop(
   const dice: Record<DieKind, readonly Die[]> = { elevation: [], temperature: [] };
   for (const kind of DIE_KINDS) {
     if (kind === "elevation" ? terrain : temperature) continue;
-    const drop = { ...settings, count: Math.ceil(0.6 * Math.sqrt(hexes)), faces: faces[kind] };
+    const drop = { ...settings, count: usualDice(hexes), faces: faces[kind] };
     dice[kind] = thrown?.[kind].length
       ? thrown[kind]
       : await dropAll(coarse, drop, settings.dice, kind, context.part(0, 0.1));
@@ -96,6 +96,10 @@ export async function dieDrop(
   const zoneSettings = { hexSize: grid.lattice.size, cuts, dice: all, seaFace, seed };
   const zoning = await findZones(mesh, high, warm, zoneSettings, context.part(0.7, 1));
   return { ...zoning, dice, hexZones: cellZones(mesh, zoning, settings.assign) };
+}
+
+export function usualDice(hexes: number): number {
+  return Math.ceil(0.6 * Math.sqrt(hexes));
 }
 
 /** Exactly the dice that were `asked` for, or else as many of `drop.count` as fit. */

@@ -1,12 +1,12 @@
 // Rows of a table that share a key, as the hundred results of a d100.
 import { nameKey, type TableRow } from "../table/table_columns.ts";
-import { spareColor } from "../vector/spare_color.ts";
+import { nearestName } from "../core/spelling.ts";
 import type { Color } from "../core/style.ts";
+import { mix, PAPER } from "../render/hex/inks.ts";
+import type { Biome } from "../render/hex/model.ts";
+import { fittingColor, signFor, signNamed, SIGNS } from "../render/hex/signs.ts";
 
-export interface Biome {
-  readonly name: string;
-  readonly color: Color;
-}
+export type { Biome };
 
 export const ROLL_COLUMNS = {
   biome: ["name", "terrain", "result", "sub biome", "child"],
@@ -15,6 +15,7 @@ export const ROLL_COLUMNS = {
   max: ["to", "high", "d100 max", "max roll", "roll max", "maximum"],
   d100: ["roll", "range", "d100 range", "d100 roll", "1d100"],
   color: ["colour"],
+  sign: ["symbol", "icon"],
 } as const;
 export type RollRow = TableRow<keyof typeof ROLL_COLUMNS>;
 
@@ -30,20 +31,38 @@ const DATE =
   /^\d{1,4}([-./])\d{1,2}\1\d{1,4}(\b|T)|\d\/\d|^\d+[-. ]+\p{L}{3}|^\p{L}{3,}[-. ]+\d+$|^\d{5}$/u;
 
 /** The biomes of some rows, by `nameKey`, in the order in which they are first named. */
-export function biomesOf(rows: readonly RollRow[]): Map<string, Biome> {
-  const biomes = new Map<string, { name: string; color?: Color }>();
+export function biomesOf(
+  rows: readonly RollRow[],
+  warn?: (message: string) => void,
+): Map<string, Biome> {
+  const biomes = new Map<string, { name: string; color?: Color; sign?: string }>();
   for (const row of rows) {
     const name = row.requiredText("biome"), color = row.color("color");
-    const known = biomes.get(nameKey(name)) ?? { name };
+    const known = biomes.get(nameKey(name)) ?? { name }, typed = row.text("sign");
     if (color && known.color && color !== known.color) {
       throw row.error(`${name} is ${color} here, but ${known.color} in an earlier row.`);
     }
-    biomes.set(nameKey(name), { name: known.name, color: known.color ?? color });
+    const sign = signNamed(typed);
+    if (typed && !sign) {
+      const nearest = nearestName(typed.toLowerCase(), Object.keys(SIGNS));
+      warn?.(row.error(`there is no sign "${typed}". The nearest is "${nearest}".`).message);
+    }
+    biomes.set(nameKey(name), {
+      name: known.name,
+      color: known.color ?? color,
+      sign: known.sign ?? sign,
+    });
   }
-  return new Map([...biomes].map(([key, { name, color }], index) => [
-    key,
-    { name, color: color ?? spareColor(index + 1) },
-  ]));
+  const taken = new Set([...biomes.values()].map(({ color }) => color));
+  return new Map([...biomes].map(([key, { name, color, sign = signFor(name) }]) => {
+    // Biomes of one kind get darker and lighter shades of its colour in turn.
+    const base = fittingColor(name, sign);
+    for (let step = 0; !color; step++) {
+      const shade = mix(base, step % 2 ? "#20301c" : PAPER, 0.2 * Math.ceil(step / 2));
+      if (!taken.has(shade) || step === 6) taken.add(color = shade);
+    }
+    return [key, { name, color, sign }];
+  }));
 }
 
 /** A whole number, or two with a dash between them. */

@@ -10,9 +10,16 @@ import type { Bands } from "./bands.ts";
 import type { Die } from "./dice.ts";
 import { nearestDie } from "./dice_surface.ts";
 
+/** The places for which a table may have rows of their own. */
+export const SETTINGS = ["coast", "lake", "deep", "polar"] as const;
+export type Setting = typeof SETTINGS[number];
+
 export interface Zone {
   readonly elevation: number;
   readonly temperature: number;
+  /** From 1 to 5, on a map that follows the land. */
+  readonly moisture?: number;
+  readonly setting?: Setting;
   /** From 1 to 100. */
   readonly roll: number;
 }

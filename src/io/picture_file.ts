@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { extname } from "node:path";
-import { type Context, createContext } from "../core/context.ts";
+import { type Context, createContext, type RunOptions } from "../core/context.ts";
 import { ParameterError } from "../core/errors.ts";
 import type { Bitmap, Picture } from "../raster/picture.ts";
 import type { Provenance } from "../core/provenance.ts";
@@ -14,16 +14,16 @@ const BYTES_PER_DRAWN_PIXEL = 16;
 
 /**
  * Saves a picture in the format of the path's extension. Any picture can be a `.png`, a drawing
- * an `.svg`, and a bitmap that is a map a `.tif`.
+ * an `.svg`, a printed hex map a `.pdf`, and a bitmap that is a map a `.tif`.
  */
 export async function writePicture(
   path: string,
   picture: Picture,
-  options: WriteOptions = {},
+  options: WriteOptions & RunOptions = {},
 ): Promise<void> {
   await withStaging(
     options,
-    (staging) => stagePicture(staging, path, picture, {}, createContext()),
+    (staging) => stagePicture(staging, path, picture, {}, createContext(options)),
   );
 }
 
@@ -37,6 +37,7 @@ export async function stagePicture(
   const extension = extname(path).toLowerCase().replace(/^\.tiff$/, ".tif");
   const formats = picture.kind === "drawing" ? [".png", ".svg"] : [".png"];
   if (picture.kind === "bitmap" && picture.grid) formats.push(".tif");
+  if (picture.kind === "drawing" && picture.paper) formats.push(".pdf");
   if (!formats.includes(extension)) {
     throw new ParameterError(
       `This picture can be saved as ${formats.join(" or ")}; found ${path}.`,
@@ -49,14 +50,20 @@ export async function stagePicture(
     if (!picture.grid) return await save(pngOf(picture));
     const { stageBitmap } = await import("./raster_file.ts");
     await stageBitmap(staging, path, picture, options, context);
+  } else if (extension === ".pdf") {
+    const { pages, problems } = picture.paper!.print();
+    problems.forEach(context.warn);
+    await save(await (await import("./pdf.ts")).pdfOf(pages, picture.provenance, context));
   } else if (extension === ".svg") {
+    picture.problems?.forEach(context.warn);
     await save(new TextEncoder().encode(withMetadata(picture.svg, picture.provenance)));
   } else {
     const { width, height } = picture;
     const what = `A picture of ${width} × ${height} pixels`;
     context.requireMemory(width * height * BYTES_PER_DRAWN_PIXEL, what);
     const { rasterizeDrawing } = await import("./svg_raster.ts");
-    await save(pngOf(await rasterizeDrawing(picture)));
+    picture.problems?.forEach(context.warn);
+    await save(pngOf(await rasterizeDrawing(picture, context.warn)));
   }
 }
 

@@ -2,6 +2,7 @@
 import type { GeometryKind, Layer } from "../vector/layer.ts";
 import type { LayerStyle, LegendEntry, RasterStyle } from "../core/style.ts";
 import type { Raster } from "../raster/raster.ts";
+import { hexForm, hexLabelling, hexSymbol, isHexStyle } from "./qml_hexes.ts";
 import { bandTimesXml } from "./qml_times.ts";
 import { channels, gradient, symbol } from "./qml_symbols.ts";
 import { type Attributes, element, writeXml, type XmlElement } from "./xml.ts";
@@ -32,7 +33,8 @@ export function rasterQml(raster: Pick<Raster, "style" | "bands">): string {
 }
 
 export function layerQml(layer: Pick<Layer, "geometryKind" | "style">): string {
-  return qmlDocument(layerStyleXml(layer), "Symbology|Labeling|Temporal");
+  const form = layer.style?.hexes ? "|Fields|Forms" : "";
+  return qmlDocument(layerStyleXml(layer), `Symbology|Labeling|Temporal${form}`);
 }
 
 export function rasterStyleXml({ style, bands = [] }: Pick<Raster, "style" | "bands">): StyleXml {
@@ -43,7 +45,11 @@ export function layerStyleXml(
   { geometryKind: kind, style = PLAIN }: Pick<Layer, "geometryKind" | "style">,
 ): StyleXml {
   const children = [featureRenderer(kind, style)];
-  if (style.labelField) children.push(labelling(kind, style.labelField));
+  const { labelField, hexes } = style;
+  if (labelField) {
+    children.push(hexes ? hexLabelling(labelField, hexes) : labelling(kind, labelField));
+  }
+  if (isHexStyle(style)) children.push(...hexForm(style));
   if (style.time) {
     children.push(element("temporal", { enabled: 1, mode: START_AND_END_FIELDS, ...style.time }));
   }
@@ -126,7 +132,13 @@ function featureRenderer(kind: GeometryKind, style: LayerStyle): XmlElement {
   const renderer = (attributes: Attributes, colors: string[], ...rest: XmlElement[]): XmlElement =>
     element("renderer-v2", { ...attributes, symbollevels: style.arrows ? 1 : 0 }, [
       ...rest,
-      element("symbols", {}, colors.map((color, index) => symbol(`${index}`, kind, style, color))),
+      element(
+        "symbols",
+        {},
+        colors.map((color, index) =>
+          isHexStyle(style) ? hexSymbol(index, style) : symbol(`${index}`, kind, style, color)
+        ),
+      ),
     ]);
 
   if (categories) {

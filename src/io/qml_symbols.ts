@@ -3,8 +3,8 @@ import type { GeometryKind } from "../vector/layer.ts";
 import type { Color, LayerStyle, LegendEntry } from "../core/style.ts";
 import { element, type XmlElement } from "./xml.ts";
 
-interface Options {
-  readonly [name: string]: string | number | Options;
+export interface Options {
+  readonly [name: string]: string | number | Options | readonly Options[];
 }
 
 const SYMBOL_TYPE = { point: "marker", line: "line", polygon: "fill" } as const;
@@ -41,7 +41,7 @@ export function channels(color: Color): number[] {
   return [1, 3, 5, 7].map((start) => parseInt(color.slice(start, start + 2) || "ff", 16));
 }
 
-function rgba(color: Color): string {
+export function rgba(color: Color): string {
   return channels(color).join(",");
 }
 
@@ -121,11 +121,11 @@ function shareOfRange(entries: readonly LegendEntry[], value: number): number {
   return (value - low) / (entries[entries.length - 1].value - low) || 0;
 }
 
-function quoted(field: string): string {
+export function quoted(field: string): string {
   return `"${field.replaceAll('"', '""')}"`;
 }
 
-function symbolOf(name: string, kind: GeometryKind, layers: XmlElement[]): XmlElement {
+export function symbolOf(name: string, kind: GeometryKind, layers: XmlElement[]): XmlElement {
   // Clipped to the view, a polygon would carry its arrow along as the user pans.
   const clip = layers.length > 1 ? 0 : 1;
   const attributes = { name, type: SYMBOL_TYPE[kind], alpha: 1, clip_to_extent: clip };
@@ -133,7 +133,7 @@ function symbolOf(name: string, kind: GeometryKind, layers: XmlElement[]): XmlEl
 }
 
 /** `defined` holds an expression for each property that varies by feature. */
-function symbolLayer(
+export function symbolLayer(
   type: string,
   options: Options,
   defined: Readonly<Record<string, string>>,
@@ -150,8 +150,11 @@ function symbolLayer(
   ]);
 }
 
-function option(value: Options[string], name?: string): XmlElement {
+export function option(value: Options[string], name?: string): XmlElement {
   if (typeof value !== "object") return element("Option", { name, type: "QString", value });
+  if (Array.isArray(value)) {
+    return element("Option", { name, type: "List" }, value.map((item) => option(item)));
+  }
   const children = Object.entries(value).map(([key, child]) => option(child, key));
   return element("Option", { name, type: "Map" }, children);
 }

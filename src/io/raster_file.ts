@@ -9,6 +9,7 @@ import { touching } from "./file_errors.ts";
 import { outdateSidecars, reserveFile, stageNote } from "./namesakes.ts";
 import { checkBands, loadBands } from "./raster/bands.ts";
 import { openRaster, type ReadRasterOptions } from "./raster/open.ts";
+import { readLegend } from "./raster/legend.ts";
 import { CellCensus } from "./raster/suspects.ts";
 import { type Staging, withStaging, type WriteOptions } from "./staging.ts";
 import type { Compression } from "./tiff/tiff_writer.ts";
@@ -75,7 +76,8 @@ export async function loadRaster(
     const census = new CellCensus();
     census.add(values);
     census.report(path, context);
-    return { grid, values, zUnit, nodata, dataType };
+    const style = await readLegend(path);
+    return { grid, values, zUnit, nodata, dataType, ...style && { style } };
   } finally {
     close();
   }

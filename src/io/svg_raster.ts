@@ -1,24 +1,26 @@
-// Turns drawings into pixels with resvg and one bundled font, so every machine gives the same ones.
+// Turns drawings into pixels with resvg. The bundled font gives every machine the same ones; the
+// system's fonts serve only for letters that it lacks.
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
-// Importing a file of the font's package is what makes Deno fetch it along with the code.
-import "@expo-google-fonts/pt-sans/metadata.json" with { type: "json" };
 import type { Bitmap, Drawing } from "../raster/picture.ts";
+import { bundledFonts, readPackaged } from "./packaged.ts";
 
-const FONTS = ["400Regular/PTSans_400Regular.ttf", "700Bold/PTSans_700Bold.ttf"];
+// Beyond what the bundled font surely has.
+const UNUSUAL = /[^\0-\u00ff–−…]/gu;
 
 let loading: Promise<Uint8Array[]> | undefined;
 
-function readPackaged(specifier: string): Promise<Uint8Array> {
-  return Deno.readFile(new URL(import.meta.resolve(specifier)));
-}
-
 async function load(): Promise<Uint8Array[]> {
   await initWasm(await readPackaged("@resvg/resvg-wasm/index_bg.wasm"));
-  return await Promise.all(FONTS.map((file) => readPackaged(`@expo-google-fonts/pt-sans/${file}`)));
+  return await bundledFonts();
 }
 
-export async function rasterizeDrawing({ svg, width, provenance }: Drawing): Promise<Bitmap> {
-  const fontBuffers = await (loading ??= load());
+export async function rasterizeDrawing(
+  { svg, width, provenance }: Drawing,
+  warn: (message: string) => void = console.warn,
+): Promise<Bitmap> {
+  const own = await (loading ??= load()), unusual = svg.match(UNUSUAL)?.join("");
+  const typecase = unusual && await (await import("./fonts.ts")).typecaseFor(unusual, warn);
+  const fontBuffers = typecase ? [...new Set(typecase.faces.map(({ bytes }) => bytes))] : own;
   const renderer = new Resvg(svg, {
     fitTo: { mode: "width", value: Math.max(1, Math.round(width)) },
     font: { fontBuffers, defaultFontFamily: "PT Sans", sansSerifFamily: "PT Sans" },

@@ -153,7 +153,7 @@ function usualSize(area: number): number {
   return Number((step * decade).toPrecision(2));
 }
 
-function requireOnPlanet(crs: Crs | null, [, south, , north]: Bounds): void {
+export function requireOnPlanet(crs: Crs | null, [, south, , north]: Bounds): void {
   if (crs?.geometry.kind !== "geographic") return;
   const reach = Math.max(-south, north) * crs.geometry.degreesPerUnit;
   if (reach <= 91) return;

@@ -13,15 +13,16 @@ import type { HexGrid } from "./hex_grid.ts";
 const ENOUGH_CELLS = 8;
 const PROGRESS_STEP = 4096;
 
-/** The mean of the cells whose centres lie in each hex; NaN where the raster has no data. */
-export async function hexMeans(
+/** Of the cells whose centres lie in each hex; NaN where the raster has no data. */
+export async function hexStatistics(
   { slots, corners, points }: HexGrid,
   raster: Surface,
   toRaster: PointTransform,
   context: Context,
-): Promise<Float64Array> {
+): Promise<Record<"means" | "lows" | "highs", Float64Array>> {
   const { grid, values } = raster, { width, height } = grid, { wraps, area } = cellMetrics(grid);
   const sample = createSampler(raster), means = new Float64Array(slots.length);
+  const lows = means.slice(), highs = means.slice();
   const inCells = new Float64Array(points.length / 2);
   for (let point = 0; point < points.length / POINT; point++) {
     if (point % PROGRESS_STEP === 0) await context.progress(0);
@@ -38,18 +39,26 @@ export async function hexMeans(
         inCells[2 * corner + 1],
       ]);
     }
-    let sum = 0, weight = 0, count = 0;
+    let sum = 0, weight = 0, count = 0, low = Infinity, high = -Infinity;
     forEachRun(ring, height, (row, from, to) => {
       const end = wraps ? to : Math.min(width, to);
       for (let col = wraps ? from : Math.max(0, from); col < end; col++) {
         const value = values[row * width + (wraps ? (col + width) % width : col)];
-        if (!Number.isNaN(value)) sum += value * area[row], weight += area[row], count++;
+        if (Number.isNaN(value)) continue;
+        sum += value * area[row], weight += area[row], count++;
+        if (value < low) low = value;
+        if (value > high) high = value;
       }
     });
     const between = count < ENOUGH_CELLS ? meanBetweenCells(ring, grid, wraps, sample) : NaN;
     means[hex] = Number.isNaN(between) ? sum / weight : between;
+    const corner = count < ENOUGH_CELLS
+      ? ring.map((at) => sample(...cellToWorld(grid, ...at)))
+      : [];
+    const known = [means[hex], ...corner.filter((value) => !Number.isNaN(value))];
+    lows[hex] = Math.min(low, ...known), highs[hex] = Math.max(high, ...known);
   }
-  return means;
+  return { means, lows, highs };
 }
 
 /** The value at each point of a mesh; NaN where there is none. */

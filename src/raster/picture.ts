@@ -1,3 +1,4 @@
+import type { Page } from "../core/marks.ts";
 import type { Provenance } from "../core/provenance.ts";
 import type { Grid } from "./grid.ts";
 
@@ -27,6 +28,10 @@ export interface Drawing {
   readonly height: number;
   /** A whole SVG document. */
   readonly svg: string;
+  /** @internal What its SVG had to leave out, in sentences. */
+  readonly problems?: readonly string[];
+  /** @internal The same on sheets of paper, where it can be a PDF. */
+  readonly paper?: { print(): { pages: readonly Page[]; problems: readonly string[] } };
   /** How it was made. */
   readonly provenance?: Provenance;
 }

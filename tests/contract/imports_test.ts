@@ -16,8 +16,8 @@ const LAYERS = [
   ["processing/algorithms"],
   ["processing/declaration"],
   ["src/terrain", "src/tectonics"],
-  ["src/erosion", "src/climate"],
-  ["src/io", "src/hydrology", "src/craters", "src/hexmap", "src/render"],
+  ["src/erosion", "src/climate", "src/hexmap"],
+  ["src/io", "src/hydrology", "src/craters", "src/render"],
   ["src/flow"],
   ["src/compute"],
   ["src/mesh"],
@@ -36,6 +36,8 @@ const HEAVY = [
   "@turf/turf",
   "proj4",
   "@resvg/resvg-wasm",
+  "fontkit",
+  "pdfkit",
 ];
 
 const sources = ["src", "processing"].flatMap((folder) =>

@@ -1,32 +1,22 @@
 import {
   biomeCounts,
   biomeStyle,
+  hexStyle,
   legendOf,
   regionLayer,
 } from "../../../src/hexmap/biome_layers.ts";
 import { readBiomeTable } from "../../../src/hexmap/biome_table.ts";
 import { diceLayer, readDice } from "../../../src/hexmap/dice_layer.ts";
-import { dieDrop, type Placed } from "../../../src/hexmap/die_drop.ts";
-import type { Context } from "../../../src/core/context.ts";
-import { DataError } from "../../../src/core/errors.ts";
-import type { AttributeType, AttributeValue, Layer } from "../../../src/vector/layer.ts";
-import { metresPerHeightUnit, valueRange } from "../../../src/raster/raster.ts";
+import { dieDrop } from "../../../src/hexmap/die_drop.ts";
+import { fittedDrop, type FittedZone, type Survey } from "../../../src/hexmap/fitted_drop.ts";
 import { tableOf } from "../../../src/io/table_file.ts";
-import { EAST } from "../../../src/mesh/cell_mesh.ts";
-import {
-  HEX_FIELDS,
-  hexFeatures,
-  type HexGrid,
-  hexLabel,
-  hexRing,
-} from "../../../src/mesh/hex_grid.ts";
-import { hexMeans } from "../../../src/mesh/hex_sampling.ts";
-import { requireDrawable } from "../../../src/render/hex_map.ts";
+import { HEX_FIELDS, hexFeatures } from "../../../src/mesh/hex_grid.ts";
+import type { AttributeType, AttributeValue, Layer } from "../../../src/vector/layer.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { layerIn } from "../reproject.ts";
 import { DIE_DROP } from "./die_drop_spec.ts";
-import { drawHexMap } from "./picture.ts";
-import { placed, reliefOn, riverSlots, riversOn, terrainOf } from "./real_world.ts";
+import { drawHexMap, requireDrawable } from "./picture.ts";
+import { checkClimate, placed, riverSlots, surveyOf, terrainOf } from "./real_world.ts";
 import { hexesFor, layoutReport } from "./where.ts";
 
 interface Column {
@@ -42,7 +32,7 @@ const ZONE_FIELDS = {
   temperature: "integer",
   roll: "integer",
 } as const;
-const BYTES_PER_HEX = 2500, HOTTEST = 150;
+const BYTES_PER_HEX = 2500;
 
 /** @internal */
 type Declaration = typeof DIE_DROP;
@@ -51,102 +41,101 @@ type Declaration = typeof DIE_DROP;
 export const dieDropHexmap: Algorithm<Declaration> = defineAlgorithm(
   DIE_DROP,
   async (args, context) => {
-    const table = readBiomeTable(await tableOf(args.table, "hex-biomes"));
+    const { dem, precipitation, biomes: classes, lakes, seaLevel } = args;
+    const asksToFit = !!(precipitation || classes || lakes || args.landforms === "relief");
+    const given = await tableOf(args.table, asksToFit ? "fitted-biomes" : "hex-biomes");
+    const table = readBiomeTable(given, asksToFit), fits = asksToFit || table.hasMoisture;
     const faces = {
       elevation: args.elevationRange ?? table.elevations,
       temperature: args.temperatureRange ?? table.temperatures,
     };
     table.requireFaces(faces.elevation, faces.temperature);
-    if (args.dem) table.requireFaces([table.elevations[0], table.elevations[0]], faces.temperature);
-    if (args.temperature && valueRange(args.temperature.values).max > HOTTEST) {
-      throw new DataError(`temperature passes ${HOTTEST} °C. Is it in kelvins, or in tenths?`);
+    if (dem) table.requireFaces([table.elevations[0], table.elevations[0]], faces.temperature);
+    if (precipitation && !classes && !table.hasMoisture) {
+      context.warn(`${given.name} has no moisture column, so the rain does not change the biomes.`);
     }
-    const grid = await hexesFor(args, BYTES_PER_HEX, context), { crs, slots, lattice } = grid;
+    checkClimate(args, context);
+    const where = { ...args, dem: dem ?? classes ?? precipitation };
+    const grid = await hexesFor(where, BYTES_PER_HEX, context), { crs, slots, lattice } = grid;
     if (context.wants("map")) requireDrawable(slots.length);
 
-    const terrain = args.dem && await terrainOf(args.dem, args.seaLevel, grid);
+    const terrain = dem && await terrainOf(dem, seaLevel, grid);
     const temperature = args.temperature && await placed(args.temperature, grid);
     const thrown = args.diceLayer && readDice(await layerIn(args.diceLayer, crs), grid, faces);
-    const rivers = args.rivers && await riversOn(grid, args.rivers);
-    const separation = args.separation ?? lattice.size;
-    const settings = { ...args, table, faces, separation, thrown, terrain, temperature };
-    const drop = await dieDrop(grid, settings, context.part(0, 0.8)), { hexZones, dice } = drop;
+    const survey = await surveyOf(grid, { ...args, terrain }, fits, context.part(0, 0.1));
+    const separation = args.separation ?? lattice.size, landforms = args.landforms ?? "relief";
+    const settings = { ...args, table, faces, separation, landforms, thrown, terrain, temperature };
+    const height = survey.height?.map((metres) => metres - seaLevel), part = context.part(0.1, 0.8);
+    const drop = fits
+      ? await fittedDrop(grid, settings, { ...survey, height }, part)
+      : await dieDrop(grid, settings, part);
 
-    const biomes = drop.zones.map(table.biomeOf);
-    const attributes = drop.zones.map((zone, at) => ({
-      biome: biomes[at].name,
-      color: biomes[at].color,
-      ...zone,
-    }));
+    const { hexZones, dice } = drop, zones: readonly FittedZone[] = drop.zones;
+    const biomes = zones.map((zone) => zone.biome ?? table.biomeOf(zone));
+    const attributes = zones.map(({ elevation, temperature, roll }, at) => (
+      { biome: biomes[at].name, color: biomes[at].color, elevation, temperature, roll }
+    ));
     const hexBiomes = Array.from(hexZones, (zone) => biomes[zone]);
-    const legend = legendOf(table.biomes, hexBiomes);
+    const all = [...new Set([...survey.cover?.biomes.values() ?? table.biomes, ...biomes])];
+    const legend = legendOf(all, hexBiomes);
 
     async function hexLayer(): Promise<Layer> {
-      const part = context.part(1, 1), columns: Column[] = [];
-      if (terrain) {
-        const unit = metresPerHeightUnit(terrain.raster);
-        columns.push(await meanColumn("height", grid, terrain, unit, part));
-      }
-      if (temperature) columns.push(await meanColumn("celsius", grid, temperature, 1, part));
-      if (rivers) {
-        const wet = riverSlots(grid, rivers);
+      const columns = measuredColumns(survey);
+      const add = (name: string, type: AttributeType, valueOf: Column["valueOf"]): void =>
+        void columns.push({ name, type, valueOf });
+      if (args.rivers) {
+        const wet = await riverSlots(grid, args.rivers);
         if (!wet.includes(1)) context.warn("No line of rivers crosses the map. Check its CRS.");
-        columns.push({ name: "river", type: "boolean", valueOf: (hex) => wet[slots[hex]] === 1 });
+        add("river", "boolean", (hex) => wet[slots[hex]] === 1);
       }
-      const features = await hexFeatures(grid, part, (properties, hex) => {
+      if (zones[0].moisture) add("moisture", "integer", (hex) => zones[hexZones[hex]].moisture!);
+      if (classes && dem) add("landform", "text", (hex) => zones[hexZones[hex]].landform ?? null);
+      add("sign", "text", (hex) => hexBiomes[hex].sign);
+      add("notes", "text", () => null);
+      const features = await hexFeatures(grid, context.part(1, 1), (properties, hex) => {
         Object.assign(properties, attributes[hexZones[hex]]).region = hexZones[hex] + 1;
         for (const { name, valueOf } of columns) properties[name] = valueOf(hex);
       });
       const added = Object.fromEntries(columns.map(({ name, type }) => [name, type]));
       const fields = { ...HEX_FIELDS, ...ZONE_FIELDS, region: "integer", ...added } as const;
-      const style = biomeStyle(legend, "label");
+      const style = hexStyle([...new Set([...legend, ...all])], lattice.size, fields);
       return { name: "hexes", geometryKind: "polygon", crs, fields, features, style };
     }
+    let layer: Promise<Layer> | undefined;
+    const output = (): Promise<Layer> => layer ??= hexLayer();
 
     return {
       outputs: {
-        output: hexLayer,
+        output,
         regions: () =>
           regionLayer(
             drop,
             crs,
-            legendOf(table.biomes, biomes),
+            biomeStyle(legendOf(all, biomes)),
             ZONE_FIELDS,
             (at) => attributes[at],
           ),
         dicePoints: () => diceLayer(dice, grid),
-        map: () =>
-          drawHexMap({
-            hexSize: lattice.size,
-            hexes: hexBiomes.map((biome, hex) => ({
-              biome,
-              rings: [hexRing(grid, hex, EAST)],
-              label: hexLabel(grid, hex),
-            })),
-            legend,
-            rivers,
-            relief: terrain && reliefOn(grid, terrain, args.seaLevel),
-          }),
+        map: async () =>
+          drawHexMap(
+            { hexes: await output(), biomes: hexBiomes, dem, rivers: args.rivers },
+            context.part(1, 1),
+          ),
       },
       report: {
         ...layoutReport(grid),
         dice: Math.max(dice.elevation.length, dice.temperature.length),
-        regionCount: drop.zones.length,
+        regionCount: zones.length,
         biomes: biomeCounts(legend, hexBiomes),
       },
     };
   },
 );
 
-async function meanColumn(
-  name: string,
-  grid: HexGrid,
-  { raster, toRaster }: Placed,
-  unit: number,
-  context: Context,
-): Promise<Column> {
-  const means = await hexMeans(grid, raster, toRaster, context);
-  const valueOf = (hex: number): AttributeValue =>
-    Number.isNaN(means[hex]) ? null : Math.round(100 * unit * means[hex]) / 100;
-  return { name, type: "real", valueOf };
+function measuredColumns({ height, celsius, relief, rain }: Survey): Column[] {
+  return Object.entries({ height, celsius, relief, rain }).flatMap(([name, values]): Column[] => {
+    const valueOf = (hex: number): AttributeValue =>
+      Number.isNaN(values![hex]) ? null : Math.round(100 * values![hex]) / 100;
+    return values ? [{ name, type: "real", valueOf }] : [];
+  });
 }

@@ -1,5 +1,6 @@
 import { SEED } from "../common.ts";
 import { MAP } from "./picture.ts";
+import { BUILT_IN } from "./tables.ts";
 import { LAYOUT_REPORT, WHERE } from "./where.ts";
 
 /** @internal */
@@ -10,14 +11,16 @@ export const DIE_DROP = {
   help: "Rolls a coloured, labelled map of biomes on hexes.\n\n" +
     "Dice for elevation and for temperature fall on the map and are blended into smooth " +
     "contours. Each region where two bands overlap rolls a d100 on a table of biomes. With a " +
-    "DEM, the real terrain takes the place of the elevation dice.",
+    "DEM, the real terrain takes the place of the elevation dice.\n\n" +
+    "With precipitation, biomes or lakes, the map follows the land: each hex takes its faces from " +
+    "its own relief, warmth and rain, and the dice choose among the biomes that fit.",
   tiling: "global",
   parameters: {
     ...WHERE,
     dem: {
       ...WHERE.dem,
       help: "Real terrain in place of the elevation dice: the sea takes the table's lowest face, " +
-        "and the land is ranked by height into the others. It is also the area to cover, where " +
+        "and the land the others, as landforms says. It is also the area to cover, where " +
         "there is no extent or boundary.",
     },
     dice: {
@@ -51,11 +54,12 @@ export const DIE_DROP = {
     },
     table: {
       kind: "table",
-      builtIn: ["minecraft", "earth"],
+      builtIn: BUILT_IN,
       default: "minecraft",
       label: "Biome table",
       help: "Columns elevation, temperature and biome, then weight or a d100 range (min, max), " +
-        "and optionally color. Terrarill is not affiliated with Mojang or Microsoft.",
+        "and optionally moisture, setting, color and sign. Terrarill is not affiliated with " +
+        "Mojang or Microsoft.",
     },
     seed: SEED,
     spread: {
@@ -72,10 +76,40 @@ export const DIE_DROP = {
       label: "Rivers",
       help: "Hexes say whether one of these lines crosses them, and the map draws the lines.",
     },
-    temperature: {
+    precipitation: {
+      kind: "raster",
+      optional: true,
+      label: "Precipitation",
+      help: "Rain and snow in mm a year, which give each hex a moisture from 1 (desert) to 5.",
+    },
+    biomes: {
       kind: "raster",
       optional: true,
       advanced: true,
+      label: "Biomes from a raster",
+      help: "Classes with a legend, as climate-biomes makes them. Each hex takes its commonest " +
+        "class, in place of a roll on the table.",
+    },
+    lakes: {
+      kind: "vector",
+      geometry: "polygon",
+      optional: true,
+      advanced: true,
+      label: "Lakes",
+      help: "Hexes that these half cover are water, and so is one for each lake of half a hex.",
+    },
+    landforms: {
+      kind: "choice",
+      choices: ["relief", "rank"],
+      optional: true,
+      advanced: true,
+      label: "Landforms",
+      help: "Hills and mountains are where the DEM is rugged (relief), or wherever it is highest " +
+        "(rank). Unset, relief if there is precipitation, biomes or lakes, else rank.",
+    },
+    temperature: {
+      kind: "raster",
+      optional: true,
       label: "Temperature",
       help: "Yearly means in °C, in place of the temperature dice. The table's faces divide −9 " +
         "to 36 °C evenly: of five, the next starts at 0, 9, 18 and 27 °C.",
@@ -151,15 +185,17 @@ export const DIE_DROP = {
       layer: "hexes",
       geometry: "polygon",
       label: "Hexes",
-      help: "With label, row, col, q, r, biome, color, elevation, temperature, roll and region; " +
-        "with a DEM also height (m), with temperatures celsius, and with rivers river.",
+      help:
+        "With label, row, col, q, r, biome, color, elevation, temperature, roll, region, sign " +
+        "and notes. A DEM adds height and relief (m), temperature celsius, precipitation rain " +
+        "(mm) and moisture, rivers river, and biomes with a DEM landform.",
     },
     regions: {
       kind: "vector",
       geometry: "polygon",
       optional: true,
       label: "Regions",
-      help: "The smooth patches behind the hexes, with region, biome, color, elevation, " +
+      help: "The patches behind the hexes, with region, biome, color, elevation, " +
         "temperature and roll.",
     },
     dicePoints: {

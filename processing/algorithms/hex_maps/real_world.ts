@@ -1,23 +1,34 @@
-// What a hex map takes from real data: the sea, the rivers and the relief.
-import type { Placed } from "../../../src/hexmap/die_drop.ts";
-import { groundPath, linesOf } from "../../../src/vector/ground_shapes.ts";
-import type { Layer } from "../../../src/vector/layer.ts";
-import { createCubicSampler } from "../../../src/raster/cubic.ts";
-import { cellToWorld, type Grid } from "../../../src/raster/grid.ts";
-import { cellMetrics, meanCellSize } from "../../../src/raster/metrics.ts";
-import { metresPerHeightUnit, type Surface } from "../../../src/raster/raster.ts";
-import { averaged, rescaledGrid } from "../../../src/raster/rescale.ts";
+// What a hex map takes from real data: the sea, the relief, the climate, rivers and lakes.
+import type { Context } from "../../../src/core/context.ts";
+import { DataError } from "../../../src/core/errors.ts";
 import { connectedSea } from "../../../src/flow/sea/connected.ts";
+import type { Placed } from "../../../src/hexmap/die_drop.ts";
+import type { Survey } from "../../../src/hexmap/fitted_drop.ts";
+import { commonestClasses, lakeHexes } from "../../../src/hexmap/survey.ts";
 import type { HexGrid } from "../../../src/mesh/hex_grid.ts";
 import { hexesAlong } from "../../../src/mesh/hex_lattice.ts";
-import type { HexSheet } from "../../../src/render/hex_map.ts";
+import { hexStatistics } from "../../../src/mesh/hex_sampling.ts";
+import { cellMetrics } from "../../../src/raster/metrics.ts";
+import { metresPerHeightUnit, type Surface, valueRange } from "../../../src/raster/raster.ts";
+import { signFor, SIGNS } from "../../../src/render/hex/signs.ts";
+import { groundPath, linesOf } from "../../../src/vector/ground_shapes.ts";
+import type { Layer, Position } from "../../../src/vector/layer.ts";
+import { polygonsOf } from "../../../src/vector/shapes.ts";
 import { layerIn, transformBetween } from "../reproject.ts";
 
-type Rivers = NonNullable<HexSheet["rivers"]>;
 export type RealLand = Placed & { readonly sea: Surface };
 
-// The sea floor is shaded this much more gently than the land.
-const SEA_FLOOR_RELIEF = 0.15;
+interface RealData {
+  readonly terrain?: RealLand;
+  readonly seaLevel: number;
+  readonly temperature?: Surface;
+  readonly precipitation?: Surface;
+  readonly biomes?: Surface;
+  readonly lakes?: Layer;
+}
+
+// °C, and mm a year: no land on Earth is as hot, and hardly a map is as dry all over.
+const HOTTEST = 150, DRIEST = 12;
 
 export async function placed(raster: Surface, { crs }: HexGrid): Promise<Placed> {
   return { raster, toRaster: await transformBetween(crs, raster.grid.crs) };
@@ -30,42 +41,87 @@ export async function terrainOf(dem: Surface, seaLevel: number, hexes: HexGrid):
   return { ...await placed(dem, hexes), sea: { grid: dem.grid, values } };
 }
 
-/** Lines on the ground, weighted by their `width` where they have one. */
-export async function riversOn({ crs, plane }: HexGrid, layer: Layer): Promise<Rivers> {
-  const { features } = await layerIn(layer, crs);
-  const widthOf = (index: number): number => Math.max(0, Number(features[index].properties.width));
-  const widest = features.reduce((most, _, index) => Math.max(most, widthOf(index) || 0), 0);
-  return features.flatMap(({ geometry }, index) =>
-    linesOf(geometry).map((line) => ({
-      line: groundPath(line, plane, crs).filter(([x]) => !Number.isNaN(x)),
-      weight: widthOf(index) / widest || 0.3,
-    }))
-  ).filter(({ line }) => line.length > 1);
+export function checkClimate({ temperature, precipitation }: RealData, context: Context): void {
+  if (temperature && valueRange(temperature.values).max > HOTTEST) {
+    throw new DataError(`temperature passes ${HOTTEST} °C. Is it in kelvins, or in tenths?`);
+  }
+  const { min = 0, max = Infinity } = precipitation ? valueRange(precipitation.values) : {};
+  if (min < 0) {
+    throw new DataError(`precipitation falls to ${min.toPrecision(3)} mm. Is it the right raster?`);
+  }
+  if (max < DRIEST) {
+    context.warn(`precipitation is at most ${max.toPrecision(2)}. It must be in mm a year.`);
+  }
+}
+
+/** The share of sea, which only a fitted map needs, costs another pass over the DEM. */
+export async function surveyOf(
+  grid: HexGrid,
+  { terrain, seaLevel, temperature, precipitation, biomes, lakes }: RealData,
+  withSea: boolean,
+  context: Context,
+): Promise<Survey> {
+  const means = async (raster: Surface): Promise<Float64Array> =>
+    (await hexStatistics(grid, raster, (await placed(raster, grid)).toRaster, context)).means;
+  const survey = {
+    celsius: temperature && await means(temperature),
+    rain: precipitation && await means(precipitation),
+    lakes: lakes && await lakesOn(grid, lakes, context),
+    cover: biomes && await coverOf(grid, biomes, context),
+  };
+  if (!terrain) return survey;
+  const { raster, toRaster } = terrain, unit = metresPerHeightUnit(raster);
+  const heights = await hexStatistics(grid, raster, toRaster, context);
+  const floor = terrain.sea.values.includes(1) ? seaLevel : -Infinity;
+  const dry = (height: number): number => Math.max(floor, unit * height);
+  return {
+    ...survey,
+    height: heights.means.map((mean) => unit * mean),
+    relief: heights.highs.map((high, hex) => dry(high) - dry(heights.lows[hex])),
+    sea: withSea ? await means(terrain.sea) : undefined,
+  };
 }
 
 /** 1 for each slot of the lattice that a river enters. */
-export function riverSlots({ lattice }: HexGrid, rivers: Rivers): Uint8Array {
-  const wet = new Uint8Array(lattice.rows * lattice.cols);
-  for (const { line } of rivers) hexesAlong(lattice, line, 0, (slot) => wet[slot] = 1);
+export async function riverSlots(grid: HexGrid, rivers: Layer): Promise<Uint8Array> {
+  const { lattice, crs } = grid, wet = new Uint8Array(lattice.rows * lattice.cols);
+  for (const { geometry } of (await layerIn(rivers, crs)).features) {
+    for (const line of linesOf(geometry)) {
+      hexesAlong(lattice, onGround(grid, line), 0, (slot) => wet[slot] = 1);
+    }
+  }
   return wet;
 }
 
-export function reliefOn(
-  { plane }: HexGrid,
-  { raster, toRaster }: Placed,
-  seaLevel: number,
-): (ground: Grid) => Surface {
-  return (ground) => {
-    const shrink = Math.max(1, ground.transform[1] / meanCellSize(cellMetrics(raster.grid)));
-    const [width, height] = [raster.grid.width, raster.grid.height]
-      .map((side) => Math.ceil(side / shrink));
-    const grid = rescaledGrid(raster.grid, { width, height }), unit = metresPerHeightUnit(raster);
-    const sample = createCubicSampler({ grid, values: averaged(raster.values, raster.grid, grid) });
-    const values = new Float32Array(ground.width * ground.height).map((_, cell) => {
-      const place = cellToWorld(ground, cell % ground.width + 0.5, (cell / ground.width | 0) + 0.5);
-      const above = unit * sample(...toRaster(...plane.toMap(...place))) - seaLevel;
-      return above > 0 ? above : above * SEA_FLOOR_RELIEF;
-    });
-    return { grid: ground, values };
+function onGround({ plane, crs }: HexGrid, path: Position[]): Position[] {
+  return groundPath(path, plane, crs).filter(([x]) => !Number.isNaN(x));
+}
+
+async function lakesOn(grid: HexGrid, lakes: Layer, context: Context): Promise<Uint8Array> {
+  const polygons = (await layerIn(lakes, grid.crs)).features
+    .flatMap(({ geometry }) => polygonsOf(geometry));
+  const wet = lakeHexes(grid, polygons.map((rings) => rings.map((ring) => onGround(grid, ring))));
+  if (polygons.length && !wet.includes(1)) {
+    context.warn("No lake of lakes is on the map and as large as half a hex.");
+  }
+  return wet;
+}
+
+async function coverOf(grid: HexGrid, raster: Surface, context: Context): Promise<Survey["cover"]> {
+  if (raster.style?.kind !== "classes") {
+    throw new DataError(
+      "biomes has no legend of classes. Give the output of climate-biomes, with its .qml beside " +
+        "it; or in QGIS, style a raster as Paletted/Unique values, and save that as its default.",
+    );
+  }
+  const biomes = new Map(raster.style.entries.map(({ value, color, label = `${value}` }) => [
+    value,
+    { name: label, color: color.slice(0, 7), sign: signFor(label) },
+  ]));
+  const isWater = (value: number): boolean | undefined =>
+    biomes.has(value) ? !!SIGNS[biomes.get(value)!.sign].water : undefined;
+  return {
+    biomes,
+    classes: await commonestClasses(grid, await placed(raster, grid), isWater, context),
   };
 }

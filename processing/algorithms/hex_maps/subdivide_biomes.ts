@@ -1,23 +1,22 @@
 import {
   biomeCounts,
   biomeStyle,
+  hexStyle,
   legendOf,
   regionLayer,
 } from "../../../src/hexmap/biome_layers.ts";
 import { readSubBiomeTable, type SubBiomeTable } from "../../../src/hexmap/biome_table.ts";
-import { parentsOf } from "../../../src/hexmap/parents.ts";
+import { biomesIn, fieldOf } from "../../../src/hexmap/looks.ts";
 import { cellsOf, subdivide } from "../../../src/hexmap/subdivide.ts";
-import { groundPath } from "../../../src/vector/ground_shapes.ts";
-import { polygonsOf } from "../../../src/vector/shapes.ts";
 import type { Feature, Layer } from "../../../src/vector/layer.ts";
 import type { Table } from "../../../src/table/table.ts";
 import { nameKey } from "../../../src/table/table_columns.ts";
 import { tableOf } from "../../../src/io/table_file.ts";
 import { HEX_FIELDS, hexFeatures } from "../../../src/mesh/hex_grid.ts";
-import { requireDrawable } from "../../../src/render/hex_map.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { SEED } from "../common.ts";
-import { drawHexMap, MAP } from "./picture.ts";
+import { drawHexMap, MAP, requireDrawable } from "./picture.ts";
+import { BUILT_IN, builtInBiomes } from "./tables.ts";
 
 const spec = {
   id: "subdivide-biomes",
@@ -60,7 +59,7 @@ const spec = {
     },
     table: {
       kind: "table",
-      builtIn: ["minecraft", "earth"],
+      builtIn: BUILT_IN,
       optional: true,
       label: "Sub-biome table",
       help: "Columns parent and biome, then weight or a d100 range (min, max), and optionally " +
@@ -74,14 +73,14 @@ const spec = {
       layer: "hexes",
       geometry: "polygon",
       label: "Subdivided hexes",
-      help: "With parent_biome, biome, color, roll and region.",
+      help: "With parent_biome, biome, color, roll, region, sign and notes.",
     },
     regions: {
       kind: "vector",
       geometry: "polygon",
       optional: true,
       label: "Regions",
-      help: "The blobs behind the hexes, with the same attributes.",
+      help: "The blobs behind the hexes, with parent_biome, biome, color, roll and region.",
     },
     map: MAP,
   },
@@ -94,7 +93,7 @@ const spec = {
 } as const;
 
 const FIELDS = { parent_biome: "text", biome: "text", color: "text", roll: "integer" } as const;
-const REPLACED = /^(parent_biome|biome|color|roll|region)$/i;
+const REPLACED = /^(parent_biome|biome|color|sign|roll|region)$/i;
 
 /** @internal */
 type Declaration = typeof spec;
@@ -105,14 +104,15 @@ export const subdivideBiomes: Algorithm<Declaration> = defineAlgorithm(
   async ({ hexes, field, hexSize, ...args }, context) => {
     const cells = cellsOf(hexes, hexSize, context), { crs } = hexes;
     if (context.wants("map")) requireDrawable(cells.sources.length);
-    const { parents, parentOf } = parentsOf(hexes, field);
+    const named = biomesIn(hexes, field, [], await builtInBiomes()), parents = [...new Set(named)];
+    const numbers = new Map(parents.map((parent, at) => [parent, at]));
     const table = await bestTable(args.table, parents.map(({ name }) => nameKey(name)));
     const lists = parents.map(({ name }) => table.children.get(nameKey(name)));
     const unknown = parents.filter(({ name }, at) => name && !lists[at]).map(({ name }) => name);
     if (unknown.length) {
       context.warn(`The table has no sub-biomes for ${unknown.join(", ")}; they stay as they are.`);
     }
-    const groups = cells.sources.map((source) => parentOf[source]);
+    const groups = cells.sources.map((source) => numbers.get(named[source])!);
     const carved = await subdivide(cells, groups, args, context.part(0, 0.9));
     const biomes = carved.zones.map(({ roll }, zone) => {
       const group = carved.zoneGroups[zone];
@@ -134,35 +134,38 @@ export const subdivideBiomes: Algorithm<Declaration> = defineAlgorithm(
     const shapes = cells.finer
       ? await hexFeatures(cells.finer, context.part(0.9, 1))
       : hexes.features;
-    const labelField = kept.find(([name]) => name.toLowerCase() === "label")?.[0];
+    const notes = !cells.finer && fieldOf(hexes, "notes") ? [] : [["notes", "text"] as const];
+    const fields: Layer["fields"] = {
+      ...Object.fromEntries(kept),
+      ...FIELDS,
+      region: "integer",
+      sign: "text",
+      ...Object.fromEntries(notes),
+    };
+    const offered = new Map([...legend, ...table.biomes].map((biome) => [biome.name, biome]));
     const output = (): Layer => ({
       name: "hexes",
       geometryKind: "polygon",
       crs,
-      fields: { ...Object.fromEntries(kept), ...FIELDS, region: "integer" },
+      fields,
       features: shapes.map((shape, cell) => ({
         ...shape,
         properties: {
-          ...Object.fromEntries(kept.map(([name]) => [name, shape.properties[name] ?? null])),
+          ...Object.fromEntries(
+            [...kept, ...notes].map(([name]) => [name, shape.properties[name] ?? null]),
+          ),
           ...describe(carved.cellZones[cell]),
+          sign: hexBiomes[cell].sign,
         },
       })),
-      style: biomeStyle(legend, labelField),
+      style: hexStyle([...offered.values()], cells.size, fields),
     });
     return {
       outputs: {
         output,
-        regions: () => regionLayer(carved, crs, legendOf(all, biomes), FIELDS, describe),
-        map: () =>
-          drawHexMap({
-            hexSize: cells.size,
-            hexes: shapes.map(({ geometry, properties }, cell) => ({
-              rings: polygonsOf(geometry).flat().map((ring) => groundPath(ring, cells.plane, crs)),
-              biome: hexBiomes[cell],
-              label: labelField && String(properties[labelField] ?? ""),
-            })),
-            legend,
-          }),
+        regions: () =>
+          regionLayer(carved, crs, biomeStyle(legendOf(all, biomes)), FIELDS, describe),
+        map: () => drawHexMap({ hexes: output(), biomes: hexBiomes }, context.part(1, 1)),
       },
       report: {
         hexCount: shapes.length,

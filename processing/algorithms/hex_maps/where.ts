@@ -40,7 +40,7 @@ export const WHERE = {
     above: 0,
     optional: true,
     label: "Hex size",
-    help: "From flat to flat, on the ground: 6 miles are 9,656 m. Unset, it follows from the " +
+    help: "From flat to flat, on the ground, such as 6mi. Unset, it follows from the " +
       "columns or rows, or cuts the area into about 700 hexes; with no area it is 10 km.",
   },
   cols: {

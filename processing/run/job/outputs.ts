@@ -103,7 +103,14 @@ export async function stageProducts(
         const { stagePicture } = await import("../../../src/io/picture_file.ts");
         await stagePicture(staging, path, value as Picture, options, part);
       } else {
-        await stageContents(staging, path, value as FileContents);
+        // In a recipe, a name starts with that of its step.
+        const step = name.slice(0, name.indexOf(".") + 1);
+        const paths = Object.fromEntries(
+          products.filter((it) => it.name.startsWith(step)).map((
+            it,
+          ) => [it.name.slice(step.length), it.path]),
+        );
+        await stageContents(staging, path, value as FileContents, paths);
       }
     });
   }
@@ -114,8 +121,9 @@ export async function stageContents(
   staging: Staging,
   path: string,
   contents: FileContents,
+  paths?: Readonly<Record<string, string>>,
 ): Promise<void> {
-  const { bytes, sidecars = {} } = await contents.encode(extensionOf(path));
+  const { bytes, sidecars = {} } = await contents.encode(extensionOf(path), paths);
   const stem = path.slice(0, path.length - extname(path).length);
   await Deno.writeFile(reserveFile(staging, path), bytes);
   for (const [suffix, sidecar] of Object.entries(sidecars)) {

@@ -12,8 +12,6 @@ export default async function (folder: string): Promise<void> {
     ...sea,
   });
   await save(folder, "island", (await terrarill.rivers({ dem, ...sea }, { outputs })).map);
-  const hexes = await terrarill.dieDropHexmap({ cols: 24, rows: 14, seed: 12 }, { outputs });
-  await save(folder, "hexmap", hexes.map);
   await save(
     folder,
     "planet",

@@ -19,9 +19,10 @@ interface ModuleGraph {
 const LOADED = /\.([cm]?js|json|wasm)$/;
 const NOT_RUN = /(^|\/)(\.|(bin|tests?|docs?|examples?|dist-browser)\/)/i;
 export const NOTICE = /^(licen[cs]e|copying|notice)[^/]*$/i;
-// These two hold several builds, or several fonts.
+// These hold several builds, or several fonts.
 const USED_PARTS: Readonly<Record<string, RegExp>> = {
   "gdal3.js": /^package\.json$|\/gdal3WebAssembly\.(js|wasm|data)$/,
+  "pdfkit": /^package\.json$|^js\/(pdfkit\.node\.mjs|standard-fonts\/.*\.mjs)$/,
   "@expo-google-fonts/pt-sans": /^\w+\.json$|^(400Regular|700Bold)\/.*\.ttf$/,
 };
 
