@@ -31,6 +31,8 @@ export function meanSlope(heights: Float32Array, metrics: CellMetrics, sea?: Uin
   return sums[1] > 0 ? sums[0] / sums[1] : 0;
 }
 
+const SAMPLED_CELLS = 2 ** 18;
+
 /** The mean rise over `span` cells, against `span` rises over one: 1 on a plane, less if rough. */
 export function smoothness(
   heights: Float32Array,
@@ -38,15 +40,17 @@ export function smoothness(
   span: number,
   sea?: Uint8Array,
 ): number {
+  const height = heights.length / width, stride = Math.ceil(heights.length / SAMPLED_CELLS);
   let near = 0, far = 0;
-  for (const step of [1, width]) {
-    for (let cell = 0; cell + span * step < heights.length; cell++) {
-      const next = cell + step, last = cell + span * step;
-      if (step === 1 && cell % width + span >= width) continue;
-      if (sea && (sea[cell] | sea[next] | sea[last]) !== 0) continue;
-      if (Number.isNaN(heights[cell] + heights[next] + heights[last])) continue;
-      near += Math.abs(heights[next] - heights[cell]);
-      far += Math.abs(heights[last] - heights[cell]);
+  for (const [step, cols, rows] of [[1, width - span, height], [width, width, height - span]]) {
+    for (let row = 0; row < rows; row += stride) {
+      for (let cell = row * width, end = cell + cols; cell < end; cell++) {
+        const next = cell + step, last = cell + span * step;
+        if (sea && (sea[cell] | sea[next] | sea[last]) !== 0) continue;
+        if (Number.isNaN(heights[cell] + heights[next] + heights[last])) continue;
+        near += Math.abs(heights[next] - heights[cell]);
+        far += Math.abs(heights[last] - heights[cell]);
+      }
     }
   }
   return near > 0 ? far / (span * near) : 1;

@@ -117,7 +117,8 @@ export class RiverModel implements Model {
   }
 
   #transport({ site, ground, workspace, network: { graph }, size, slope }: Scales): Process {
-    const fan = { slope: FAN * slope, area: FAN_CELLS * meanCellSize(this.#finest.metrics) ** 2 };
+    const cell = meanCellSize(this.#finest.metrics);
+    const fan = { slope: FAN * slope, area: FAN_CELLS * cell * cell, cover: COVER * slope * cell };
     const { deposition } = this.#plan, law = this.#law(site), shallow = SHALLOW * slope * size;
     return transport({ ground, graph, law, deposition, shallow, fan }, workspace, this.#context);
   }

@@ -44,6 +44,8 @@ const STREAM_CELLS = 100, USUAL_PACE = 1e-4;
 const USUAL_DURATION = 100_000, LEAST_SHARE = 0.2, SMOOTH = 0.75, SMOOTHNESS_SPAN = 8;
 // The rest were chosen by eye, on noise and on DEMs from 1 m to 9 km. These two are against the pace.
 const CELLS_PER_STEP = 0.33, CREEP = 0.005;
+// The smoothness over a level's cell at which the DEM's valleys still show on it.
+const LEVEL_SMOOTH = 0.77;
 // For one to four levels, their shares of the steps, from the finest up.
 const LEVEL_SHARES = [[1], [1, 1], [1, 2, 2], [2, 5, 5, 3]];
 const FEWEST_STEPS = 20, MOST_CHOSEN_STEPS = 200, MOST_STEPS = 1e6;
@@ -105,7 +107,7 @@ function suitableLevels(site: Site, raisedSlope: number): number {
   // What uplift will raise outweighs what is there.
   if (raisedSlope > 0 && usualSlope(site, 0) < raisedSlope) return LEVEL_SHARES.length;
   let levels = LEVEL_SHARES.length;
-  while (levels > 1 && smoothness(heights, width, 2 ** (levels - 1), outlets) < SMOOTH) levels--;
+  while (levels > 1 && smoothness(heights, width, 2 ** (levels - 1), outlets) < LEVEL_SMOOTH) levels--;
   return levels;
 }
 

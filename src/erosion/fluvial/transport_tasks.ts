@@ -4,6 +4,7 @@
 import type { Work } from "../../compute/pool.ts";
 import { bandCells } from "../../flow/lattice.ts";
 import type { BandedGraph } from "../../flow/network_tasks.ts";
+import { coverAt } from "../bedrock.ts";
 import type { Ground } from "../ground.ts";
 import { stiffness, type StreamPower } from "./stream_power.ts";
 
@@ -14,8 +15,11 @@ export interface TransportSettings {
   readonly deposition: number;
   /** Under deeper water than this, a river neither cuts nor drops its load. */
   readonly shallow: number;
-  /** Sediment fills a lake to this slope, which is √2 times less for a catchment of `area`. */
-  readonly fan: { readonly slope: number; readonly area: number };
+  /**
+   * Sediment fills a lake to this slope, which is √2 times less for a catchment of `area`, and
+   * less on a thinner `cover`: the puddles of a plain must not heap it up.
+   */
+  readonly fan: Readonly<Record<"slope" | "area" | "cover", number>>;
 }
 
 /**
@@ -69,7 +73,8 @@ function flood({ ground, graph, fan }: Shared, start: number, end: number, activ
     if (receivers[next] === next) level = sea && sea[next] ? seaHeight : level;
     else if (depths[next] > 0) {
       level += depths[next];
-      if (active) level += lengths[node] * fan.slope / Math.sqrt(1 + areas[node] * perArea);
+      const grade = fan.slope * Math.min(1, coverAt(ground, next) / fan.cover);
+      if (active) level += lengths[node] * grade / Math.sqrt(1 + areas[node] * perArea);
     }
     const depth = level - heights[node];
     depths[node] = (depth + Math.abs(depth)) / 2;

@@ -6,7 +6,7 @@ import { hash } from "../../core/numeric/random.ts";
 import { runBands } from "../../flow/bands.ts";
 import { meanCellSize } from "../../raster/metrics.ts";
 import { type Ground, poolOn, type Process } from "../ground.ts";
-import { CREEP_WORK, stripsOf, SUMS } from "./creep_tasks.ts";
+import { COL_STRIP, CREEP_WORK, ROW_STRIP, SUMS } from "./creep_tasks.ts";
 
 // Each iteration solves for wavelengths this much shorter than the last (Wachspress 1962).
 const SHIFT_RATIO = 4;
@@ -25,9 +25,9 @@ export function creep(
   return {
     async advance(step, context): Promise<void> {
       if (step === 0 || ground.sea) await runBands(pool, "survey", ground, context.part(0, 0.1));
-      pool.run("solveRows", stripsOf(ground.height), 1, hash(0, step) % ground.width);
+      pool.run("solveRows", Math.ceil(ground.height / ROW_STRIP), 1, hash(0, step) % ground.width);
       await context.progress(0.5);
-      pool.run("solveCols", stripsOf(ground.width), 1);
+      pool.run("solveCols", Math.ceil(ground.width / COL_STRIP), 1);
       await context.progress(1);
     },
     [Symbol.dispose]: pool[Symbol.dispose],
@@ -76,11 +76,11 @@ export function creepToBaseLevel(
         await runBands(pool, "findResidual", ground, context);
         pool.run(
           "solveRows",
-          stripsOf(ground.height),
+          Math.ceil(ground.height / ROW_STRIP),
           shift,
           hash(index, step, cycle) % ground.width,
         );
-        pool.run("solveCols", stripsOf(ground.width), shift);
+        pool.run("solveCols", Math.ceil(ground.width / COL_STRIP), shift);
         total += (await descend(context)).progress;
       }
       if (total - before <= SETTLED * (total + sumOf(4))) break;

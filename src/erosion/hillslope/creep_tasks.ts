@@ -27,12 +27,8 @@ type CreepTasks =
 
 export const SUMS = 5;
 const FREE = 0, FIXED = 1, WALL = 2;
-// Lines are solved this many at a time: a cache line's worth, and enough to hide a division.
-const STRIP = 16;
-
-export function stripsOf(lines: number): number {
-  return Math.ceil(lines / STRIP);
-}
+// Lines are solved side by side, which hides a division. More rows would crowd one set of the cache.
+export const ROW_STRIP = 4, COL_STRIP = 32;
 
 export default function createTasks(shared: Shared): CreepTasks {
   const { ground, spread } = shared, { width, height, wraps } = ground;
@@ -42,7 +38,7 @@ export default function createTasks(shared: Shared): CreepTasks {
     row + 1 < height ? spread * (length + dx[row + 1]) / (dy[row] + dy[row + 1]) : 0
   );
   const longest = Math.max(width, height);
-  const pulls = new Float64Array(STRIP * longest), places = new Int32Array(longest);
+  const pulls = new Float64Array(COL_STRIP * longest), places = new Int32Array(longest);
   const onBand =
     (pass: (shared: Shared, start: number, end: number, gain: number) => void): Task =>
     (part, first, gain) => pass(shared, ...bandCells(ground, first + part), gain);
@@ -59,7 +55,7 @@ export default function createTasks(shared: Shared): CreepTasks {
     correct: onBand(correct),
     // A grid that wraps is cut at one column, which should differ from step to step.
     solveRows(strip, shift, cut): void {
-      const row = strip * STRIP, count = Math.min(STRIP, height - row);
+      const row = strip * ROW_STRIP, count = Math.min(ROW_STRIP, height - row);
       for (let col = 0; col < width; col++) {
         places[col] = row * width + (wraps ? (col + cut) % width : col);
       }
@@ -67,7 +63,7 @@ export default function createTasks(shared: Shared): CreepTasks {
       solve(shared, lines, east.subarray(row), area.subarray(row), pulls);
     },
     solveCols(strip, shift): void {
-      const col = strip * STRIP, count = Math.min(STRIP, width - col);
+      const col = strip * COL_STRIP, count = Math.min(COL_STRIP, width - col);
       for (let row = 0; row < height; row++) places[row] = row * width + col;
       const lines = { places, length: height, count, lineStep: 1, alongRows: false, shift };
       solve(shared, lines, south, area, pulls);
@@ -196,7 +192,7 @@ function solve(
     const ahead = along + 1 < length ? places[along + 1] - places[along] : 0;
     for (let line = 0, cell = places[along]; line < count; line++, cell += lineStep) {
       const row = alongRows ? line : along, role = roles[cell], next = cell + ahead;
-      const weight = areas[row] + behind[line], at = along * STRIP + line;
+      const weight = areas[row] + behind[line], at = along * count + line;
       if (behind[line] > 0 && role === FREE) {
         values[cell] += behind[line] / weight * (values[cell + back] - values[cell]);
       }
@@ -209,7 +205,7 @@ function solve(
   for (let along = length - 2; along >= 0; along--) {
     const ahead = places[along + 1] - places[along];
     for (let line = 0, cell = places[along]; line < count; line++, cell += lineStep) {
-      const pull = pulls[along * STRIP + line];
+      const pull = pulls[along * count + line];
       if (pull > 0) values[cell] += pull * (values[cell + ahead] - values[cell]);
     }
   }
