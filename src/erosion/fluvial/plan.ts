@@ -107,7 +107,9 @@ function suitableLevels(site: Site, raisedSlope: number): number {
   // What uplift will raise outweighs what is there.
   if (raisedSlope > 0 && usualSlope(site, 0) < raisedSlope) return LEVEL_SHARES.length;
   let levels = LEVEL_SHARES.length;
-  while (levels > 1 && smoothness(heights, width, 2 ** (levels - 1), outlets) < LEVEL_SMOOTH) levels--;
+  while (levels > 1 && smoothness(heights, width, 2 ** (levels - 1), outlets) < LEVEL_SMOOTH) {
+    levels--;
+  }
   return levels;
 }
 

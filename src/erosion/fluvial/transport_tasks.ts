@@ -41,6 +41,8 @@ const LEAST_SLOPE = 1e-9;
 // A river that is dropping its load wanders over a floor this many cells wide, and so sheds it
 // this much sooner. The slope at which it stops doing so is the same.
 const FLOOR_WIDTH = 10;
+// Of a fan's slope, that of the last fill. Nothing smooths it afterwards, so more would show seams.
+const LAST_GRADE = 0.12;
 
 export default function createTasks(shared: Shared): TransportTasks {
   const { ground, graph: { spans } } = shared;
@@ -74,7 +76,8 @@ function flood({ ground, graph, fan }: Shared, start: number, end: number, activ
     else if (depths[next] > 0) {
       level += depths[next];
       const grade = fan.slope * Math.min(1, coverAt(ground, next) / fan.cover);
-      if (active) level += lengths[node] * grade / Math.sqrt(1 + areas[node] * perArea);
+      level += lengths[node] * grade *
+        (active ? 1 / Math.sqrt(1 + areas[node] * perArea) : LAST_GRADE);
     }
     const depth = level - heights[node];
     depths[node] = (depth + Math.abs(depth)) / 2;
