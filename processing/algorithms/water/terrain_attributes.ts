@@ -1,3 +1,4 @@
+import type { Context } from "../../../src/core/context.ts";
 import { domainOf } from "../../../src/flow/domain.ts";
 import {
   heightAboveRiver,
@@ -61,28 +62,29 @@ type Declaration = typeof spec;
 /** Measures slope, aspect, curvature, wetness and height above the river. */
 export const terrainAttributes: Algorithm<Declaration> = defineAlgorithm(
   spec,
-  ({ dem, seaLevel, ...given }, context) => {
-    const { grid } = dem, metres = metresPerHeightUnit(dem), late = context.part(1, 1);
+  async ({ dem, seaLevel, ...given }, context) => {
+    const { grid } = dem, metres = metresPerHeightUnit(dem);
     const terrain = domainOf(dem, seaLevel, context);
     const routes = context.wants("wetness") || context.wants("heightAboveRiver");
     const land = surveyLand(terrain, seaLevel, routes ? context : { ...context, warn() {} });
     const { minArea = usualRiverArea(land) } = given;
-    const local = (name: LocalAttribute) => async (): Promise<Raster> => ({
-      grid,
-      values: await localAttribute(name, terrain, { grid, metres }, late),
-    });
-    return {
-      outputs: {
-        slope: local("slope"),
-        aspect: local("aspect"),
-        curvature: local("curvature"),
-        wetness: async () => ({ grid, values: await wetnessIndex(terrain, metres, late) }),
-        heightAboveRiver: async () => ({
-          grid,
-          values: await heightAboveRiver(terrain, { minArea, metres }, late),
-        }),
-      },
-      report: { minArea },
+    const local = (name: LocalAttribute) => (part: Context) =>
+      localAttribute(name, terrain, { grid, metres }, part);
+    const measures = {
+      slope: local("slope"),
+      aspect: local("aspect"),
+      curvature: local("curvature"),
+      wetness: (part: Context) => wetnessIndex(terrain, metres, part),
+      heightAboveRiver: (part: Context) => heightAboveRiver(terrain, { minArea, metres }, part),
     };
+    const wanted = (Object.keys(measures) as (keyof typeof measures)[]).filter(context.wants);
+    const outputs = {} as Record<keyof typeof measures, () => Raster>;
+    for (const [index, name] of wanted.entries()) {
+      const values = await measures[name](
+        context.part(index / wanted.length, (index + 1) / wanted.length),
+      );
+      outputs[name] = () => ({ grid, values });
+    }
+    return { outputs, report: { minArea } };
   },
 );
