@@ -9,6 +9,7 @@ import {
   topMaterial,
 } from "../../src/erosion/blocks/columns.ts";
 import { WAYS } from "../../src/erosion/blocks/tables.ts";
+import { LAKE } from "../../src/erosion/blocks/waters.ts";
 import { cellMetrics } from "../../src/raster/metrics.ts";
 import { parseTable } from "../../src/io/table_file.ts";
 import { assert, assertClose, assertFails, assertSameValues } from "../support/assert.ts";
@@ -28,18 +29,36 @@ const peak = ({ output }) => Math.max(...output.values);
 const share = (values, value) => values.filter((it) => it === value).length / values.length;
 const table = (text) => parseTable(text, "m.csv");
 
-function columnsOf({ grid, values }) {
+function columnsOf({ grid, values }, exposure) {
+  const loose = { degrades: 0, moves: 1, dryRepose: 1, wetRepose: 1, becomes: 3, needs: 0 };
   const thickness = new Float64Array(grid.height).fill(1), metrics = cellMetrics(grid);
   return stackBlocks(
-    { heights: values, metrics, thickness, datum: 0, soilBlocks: 2, soil: 3, materials: [] },
-    { rain: 0, vegetation: 0, activity: 1, mask: 1, seaHeight: 0, waveDepth: 1, slopeScale: 1 },
+    {
+      heights: values,
+      metrics,
+      thickness,
+      datum: 0,
+      soilBlocks: 2,
+      soil: 3,
+      materials: Array(7).fill(loose),
+    },
+    {
+      rain: 0,
+      vegetation: 0,
+      activity: 1,
+      mask: 1,
+      seaHeight: 0,
+      waveDepth: 1,
+      slopeScale: 1,
+      ...exposure,
+    },
   );
 }
 
 Deno.test("columns keep their buried layers as plain stacks do", () => {
   const action = fc.tuple(fc.nat(2), fc.nat(2), fc.option(fc.nat(6), { freq: 2 }));
   fc.assert(
-    fc.property(fc.array(action, { maxLength: 30, size: "max" }), (actions) => {
+    fc.property(fc.array(action, { maxLength: 35, size: "max" }), (actions) => {
       const columns = columnsOf(all(40.5, utmGrid(3, 1)));
       const stacks = [0, 1, 2].map(() => [...Array(38).fill(0), 3, 3]);
       const kernel = kernelFor(columns);
@@ -78,16 +97,29 @@ Deno.test("no block is made or lost, and the part of a height under one block st
   }
 });
 
-Deno.test("the walker takes the nearest drop, and of those the lowest", () => {
+Deno.test("a block takes the nearest drop, and of those the lowest", () => {
+  // Only the middle column is active. It lies in a lake, so its blocks reach two cells.
   const drop = (lows) => {
     const dem = rasterOf(utmGrid(5, 5, 1), (col, row) => lows[`${col},${row}`] ?? 20);
-    const [cols, rows] = WAYS[kernelFor(columnsOf(dem)).drop(2, 2, 1, WAYS.length, 0)];
-    return `${2 + cols},${2 + rows}`;
+    const activity = dem.values.map((_, cell) => Number(cell === 12));
+    const columns = columnsOf(dem, { activity }), kernel = kernelFor(columns);
+    columns.arrays.waters.fill(LAKE);
+    reserveLinks(columns, 2);
+    kernel.schedule(2, 1);
+    let step = 1;
+    while (step < 9 && !kernel.sweep(2, 1, step / 2, true, columns.arrays.notes.byteOffset)) step++;
+    const gained = new Int32Array(25);
+    copyOut(columns, "gained", gained);
+    return `${gained.indexOf(1) % 5},${Math.floor(gained.indexOf(1) / 5)}`;
   };
   assert.equal(drop({ "3,2": 17, "0,2": 1 }), "3,2");
   assert.equal(drop({ "3,2": 17, "2,1": 15, "1,1": 16 }), "2,1");
   assert.equal(drop({ "3,2": 19.5, "0,2": 9, "2,4": 5 }), "2,4");
   assert.equal(drop({ "2,3": 30, "0,2": 9, "2,4": 5 }), "0,2");
+  for (const [cols, rows] of WAYS) {
+    const place = `${2 + cols},${2 + rows}`;
+    assert.equal(drop({ [place]: 10 }), place);
+  }
 });
 
 Deno.test("sand lies gentler than dirt, and gentler still under water", async () => {

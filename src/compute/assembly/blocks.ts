@@ -12,17 +12,20 @@ import {
 } from "./blocks/columns";
 import {
   colBeside,
-  drop,
+  dropFar,
+  dropNear,
   FAR,
   heightBeside,
   holds,
   NEAR,
-  protrudes,
+  protrusion,
+  rankNear,
   rowBeside,
+  sideFalls,
 } from "./blocks/walker";
 
 export { degrade, move, setColumns } from "./blocks/columns";
-export { drop, setWalker } from "./blocks/walker";
+export { setWalker } from "./blocks/walker";
 
 // As in src/erosion/blocks/waters.ts.
 const LAKE = 3, SEA = 4, PLUNGE = 5, STREAM = 6;
@@ -37,6 +40,8 @@ const DEEP: f32 = 2;
 const PLUNGE_DEPTH: f32 = 0.25;
 // In blocks. A column that was worn further below its neighbours is hidden from all but a fall.
 const HIDING: f32 = 0.5;
+// Of a note on a loose block: the ranks of its near ways, its random bits and its repose.
+const NOTE_BYTES = 48;
 
 // The tables are those of src/erosion/blocks/tables.ts. `waters` and `plants` hold bytes.
 let materials: usize, classes: usize, waters: usize, plants: usize, due: usize;
@@ -135,8 +140,13 @@ function splash(col: i32, row: i32, bits: i32): i32 {
   return clears && here - 2 * thicknessIn(row) > datum && holds(col, row, way) ? way : -1;
 }
 
-/** Lets a column's event happen, and draws the time of its next. Returns the blocks moved. */
-function happen(col: i32, row: i32, cell: usize, key: i32): i32 {
+/**
+ * Lets a column's top block break down, and draws the time of its next event. Writes at `note` how
+ * the block may drop, and returns a bit for each ring that it may reach. It has few branches, so
+ * that the processor can overlap the events of a row.
+ */
+function loosen(col: i32, row: i32, key: i32, note: usize): i32 {
+  const cell = cellOf(col, row), slot = slotOf(col, row);
   const water = <i32> load<u8>(waters + (cell >> 2)), wetness = classes + (<usize> water << 4);
   const force = inline.always(forceOn(cell));
   const strength = f32x4.extract_lane(f32x4.pmax(f32x4.splat(force), f32x4.splat(1)), 0);
@@ -152,7 +162,7 @@ function happen(col: i32, row: i32, cell: usize, key: i32): i32 {
     if (depth > 1) calm = halved(depth - 1);
     if (depth > DEEP) setting += 1;
   }
-  let material = materials + (<usize> topMaterial(cell) << 5);
+  let material = materials + (<usize> inline.always(topMaterial(cell)) << 5);
   bits = next(bits);
   if (
     i32(setting >= load<f32>(material, 20)) & i32(fraction(bits) < strength * load<f32>(material))
@@ -163,19 +173,25 @@ function happen(col: i32, row: i32, cell: usize, key: i32): i32 {
   }
   const cover = inline.always(coverOn(cell));
   bits = next(bits);
-  const stays = fraction(bits) >= strength * load<f32>(material, 4) * calm * (1 - ROOTS * cover);
-  const hidden = i32(inline.always(protrudes(col, row, -1, HIDING))) & i32(water != PLUNGE);
-  if (i32(stays) | hidden) return 0;
-
-  const wet = i32(water >= LAKE);
+  const stirs = fraction(bits) < strength * load<f32>(material, 4) * calm * (1 - ROOTS * cover);
+  const falls = inline.always(sideFalls(slot)), plunges = i32(water == PLUNGE);
+  const exposed = i32(inline.always(protrusion(slot, row, falls, -1)) <= HIDING) | plunges;
+  const wet = i32(water >= LAKE),
+    far = wet & i32(water < STREAM) | i32(load<f32>(material, 20) > 1);
   const repose = load<f32>(material + (<usize> wet << 2), 8) * load<f32>(wetness, 4) *
     (1 + ROOTED_REPOSE * cover) * slopeScale;
-  const far = wet & i32(water < STREAM) | i32(load<f32>(material, 20) > 1);
   bits = next(bits);
-  let way = inline.always(drop(col, row, repose, select(FAR, NEAR, far), bits >>> 16));
+  const steep = inline.always(rankNear(slot, row, falls, repose, bits >>> 16, note));
+  store<i32>(note, bits, 32);
+  store<f32>(note, repose, 36);
+  return -(i32(stirs) & exposed) & (i32(steep) | far << 1);
+}
+
+/** Moves a block along a way; without one, it is in a plunge pool. Returns the blocks moved. */
+function drop(col: i32, row: i32, way: i32, bits: i32): i32 {
+  const cell = cellOf(col, row);
   let toCol = col, toRow = row;
   if (way >= 0) toCol = inline.always(colBeside(col, way)), toRow = rowBeside(row, way);
-  else if (water != PLUNGE) return 0;
   if (load<u8>(waters + (cellOf(toCol, toRow) >> 2)) == PLUNGE) {
     way = splash(toCol, toRow, bits = next(bits));
     if (way < 0) return 0;
@@ -189,25 +205,43 @@ function happen(col: i32, row: i32, cell: usize, key: i32): i32 {
   return 1;
 }
 
-/** Lets the events of a row happen that are due before `until`. Returns the blocks moved. */
-export function sweep(row: i32, key: i32, until: f32, eastward: bool): i32 {
+/** Lets the events of a row happen that are due before `until`, with room for 64 `notes`. Returns the blocks moved. */
+export function sweep(row: i32, key: i32, until: f32, eastward: bool, notes: usize): i32 {
   const spans = (width + 63) >> 6, limit = f32x4.splat(until);
   let moved = 0;
   for (let span = 0; span < spans; span++) {
     const first = (eastward ? span : spans - 1 - span) << 6, count = min(64, width - first);
-    // A second round finds the few columns that are due twice. No wait is short enough for three.
-    for (let round = 0; round < 2; round++) {
-      let ready: u64 = 0;
-      for (let at = 0; at < count; at += 4) {
-        const times = v128.load(due + cellOf(first + at, row));
-        ready |= <u64> i32x4.bitmask(f32x4.lt(times, limit)) << at;
+    let ready: u64 = 0;
+    for (let at = 0; at < count; at += 4) {
+      const times = v128.load(due + cellOf(first + at, row));
+      ready |= <u64> i32x4.bitmask(f32x4.lt(times, limit)) << at;
+    }
+    ready &= <u64> -1 >> 64 - count;
+    // A second round serves the few columns that are due twice. No wait is short enough for three.
+    for (let round = 0; ready != 0 && round < 2; round++) {
+      let near: u64 = 0, far: u64 = 0, again: u64 = 0;
+      for (; ready != 0; ready &= ready - 1) {
+        const at = ctz(ready), col = first + <i32> at;
+        const reach = <u64> inline.always(
+          loosen(col, row, key ^ -round, notes + NOTE_BYTES * <usize> at),
+        );
+        near |= (reach & 1) << at, far |= reach >> 1 << at;
+        again |= <u64> (load<f32>(due + cellOf(col, row)) < until) << at;
       }
-      ready &= <u64> -1 >> 64 - count;
-      while (ready != 0) {
-        const at = eastward ? ctz(ready) : 63 - clz(ready), col = first + <i32> at;
-        ready ^= <u64> 1 << at;
-        moved += inline.always(happen(col, row, cellOf(col, row), key ^ -round));
+      for (let ring = 0; ring < 2; ring++) {
+        for (let loose = ring ? far : near; loose != 0;) {
+          const at = eastward ? ctz(loose) : 63 - clz(loose), col = first + <i32> at;
+          const note = notes + NOTE_BYTES * <usize> at, bits = load<i32>(note, 32);
+          const way = ring
+            ? inline.always(dropFar(col, row, load<f32>(note, 36), bits >>> 16))
+            : inline.always(dropNear(col, row, bits >>> 16, note));
+          loose ^= <u64> 1 << at;
+          if (way < 0 && (ring == 0 || load<u8>(waters + row * width + col) != PLUNGE)) continue;
+          far &= ~(<u64> 1 << at);
+          moved += inline.always(drop(col, row, way, bits));
+        }
       }
+      ready = again;
     }
   }
   return moved;

@@ -8,6 +8,10 @@ import { type Material, MAX_MATERIALS } from "./materials.ts";
 import { lengthTable, materialTable, waterTable, WAYS, wayTable } from "./tables.ts";
 
 export const FULL_COVER = 255;
+/** The rows that one thread sweeps at once. An event writes up to four rows away, and reads one further. */
+export const BAND_ROWS = 16;
+/** What the kernel needs for each band, to note the blocks that are loose. */
+export const NOTE_WORDS = 12 * 64;
 
 /** The ground before any weathering. Heights are in the DEM's unit. */
 export interface SoilProfile {
@@ -54,12 +58,15 @@ type Layout =
   & Planes<"thickness", Float64ArrayConstructor>
   & Planes<"original" | "heights" | "due" | "rain" | "activity" | "mask", Float32ArrayConstructor>
   & Planes<"lengths" | "materials" | "classes", Float32ArrayConstructor>
-  & Planes<"gained" | "bedrock" | "tops" | "below" | "ways" | "links", Int32ArrayConstructor>
+  & Planes<
+    "gained" | "bedrock" | "soils" | "notes" | "tops" | "below" | "ways" | "links",
+    Int32ArrayConstructor
+  >
   & Planes<"waters" | "plants", Uint8ArrayConstructor>;
 
 export interface BlockKernel {
   schedule(row: number, key: number): void;
-  sweep(row: number, key: number, until: number, eastward: boolean): number;
+  sweep(row: number, key: number, until: number, eastward: boolean, notes: number): number;
 }
 
 const BEDROCK = 0, MOVED = MAX_MATERIALS + 1, BLOCK = 256, HALO = 2;
@@ -80,9 +87,11 @@ export function stackBlocks(profile: SoilProfile, exposure: Exposure): Columns {
     // With a halo: the blocks gained, and the original heights plus those.
     gained: [Int32Array, slots],
     heights: [Float32Array, slots],
-    // The blocks of bedrock left; the top bed, or 0; and the link to the bed under it, or 0.
+    // The first blocks of bedrock; the bed of the first soil, whose count goes on below 0 into the
+    // bedrock; the top bed of those that came to lie on it, or 0; and the link to the next, or 0.
     // A bed is its blocks times `BLOCK`, plus its material, plus `MOVED` if they came from elsewhere.
     bedrock: [Int32Array, cells],
+    soils: [Int32Array, cells],
     tops: [Int32Array, cells],
     below: [Int32Array, cells],
     // When each column's next event comes, in steps since the waters were surveyed.
@@ -96,6 +105,7 @@ export function stackBlocks(profile: SoilProfile, exposure: Exposure): Columns {
     lengths: [Float32Array, height * WAYS.length],
     materials: [Float32Array, 8 * materials.length],
     classes: [Float32Array, classes.length],
+    notes: [Int32Array, NOTE_WORDS * (Math.ceil(height / BAND_ROWS) + 1)],
     // Their count, then pairs of a bed and the next link. They run on to the end of the memory.
     links: [Int32Array, 2],
   }, { growable: true });
@@ -109,7 +119,7 @@ export function stackBlocks(profile: SoilProfile, exposure: Exposure): Columns {
     const values = exposure[name];
     arrays[name].set(typeof values === "number" ? [values] : values);
   }
-  const { heights, bedrock, tops, plants } = arrays, wraps = metrics.wraps && width >= 2 * HALO;
+  const { heights, bedrock, soils, plants } = arrays, wraps = metrics.wraps && width >= 2 * HALO;
   heights.fill(NaN);
   for (let row = 0; row < height; row++) {
     const line = original.subarray(row * width, (row + 1) * width), start = (row + HALO) * stride;
@@ -120,7 +130,7 @@ export function stackBlocks(profile: SoilProfile, exposure: Exposure): Columns {
       const blocks = Math.floor((original[cell] - datum) / thickness[row]);
       const loose = Math.min(blocks, Math.ceil(fieldAt(soilBlocks, cell)));
       bedrock[cell] = blocks - loose;
-      if (loose > 0) tops[cell] = loose * BLOCK + (typeof soil === "number" ? soil : soil[cell]);
+      if (loose > 0) soils[cell] = loose * BLOCK + (typeof soil === "number" ? soil : soil[cell]);
       plants[cell] = Math.round(FULL_COVER * fieldAt(exposure.vegetation, cell));
     }
   }
@@ -141,7 +151,7 @@ export function kernelFor({ memory, arrays, width, height, wraps, rules }: Colum
     "original",
     "heights",
     "gained",
-    "bedrock",
+    "soils",
     "tops",
     "below",
     "links",
@@ -175,13 +185,14 @@ export function copyOut(
   }
 }
 
-export function topMaterial({ arrays: { tops } }: Columns, cell: number): number {
-  return tops[cell] & MAX_MATERIALS;
+export function topMaterial({ arrays: { tops, soils } }: Columns, cell: number): number {
+  const bed = tops[cell] || soils[cell];
+  return bed >= BLOCK ? bed & MAX_MATERIALS : BEDROCK;
 }
 
 /** Visits the beds of each cell from the top down, and then its bedrock. */
 export function forBeds(
-  { memory, arrays: { tops, below, bedrock, links: { byteOffset } } }: Columns,
+  { memory, arrays: { tops, below, soils, bedrock, links: { byteOffset } } }: Columns,
   visit: (cell: number, material: number, blocks: number, moved: boolean) => void,
 ): void {
   const links = new Int32Array(memory.buffer, byteOffset);
@@ -190,6 +201,8 @@ export function forBeds(
       visit(cell, bed & MAX_MATERIALS, bed >>> 8, (bed & MOVED) !== 0);
       bed = link && links[2 * link];
     }
-    visit(cell, BEDROCK, bedrock[cell], false);
+    const soil = soils[cell] >> 8;
+    if (soil > 0) visit(cell, soils[cell] & MAX_MATERIALS, soil, false);
+    visit(cell, BEDROCK, bedrock[cell] + Math.min(0, soil), false);
   }
 }

@@ -6,11 +6,16 @@ import type { Context } from "../../core/context.ts";
 import { hash } from "../../core/numeric/random.ts";
 import type { DemDomain } from "../../flow/domain.ts";
 import { withRouter } from "../../flow/router.ts";
-import { type Columns, copyOut, kernelFor, reserveLinks } from "./columns.ts";
-import { surveyWaters, type WaterRules } from "./waters.ts";
+import {
+  BAND_ROWS,
+  type Columns,
+  copyOut,
+  kernelFor,
+  NOTE_WORDS,
+  reserveLinks,
+} from "./columns.ts";
+import { dampen, surveyWaters, type WaterRules } from "./waters.ts";
 
-// An event writes up to four rows away, and reads one further.
-const BAND_ROWS = 16;
 const STEPS_PER_SURVEY = 20, MOST_EVENTS_PER_STEP = 2;
 // Fewer cells do not repay a thread; more would delay a look at whether the run was cancelled.
 const CELLS_PER_THREAD = 2 ** 13, CELLS_PER_TURN = 2 ** 19;
@@ -31,6 +36,7 @@ export default function createTasks({ columns, moves }: Sweep): SweepTasks {
   return {
     schedule(band, key): void {
       const end = Math.min(height, (band + 1) * BAND_ROWS);
+      dampen(columns.arrays.waters, columns.width, band * BAND_ROWS, end);
       for (let row = band * BAND_ROWS; row < end; row++) kernel.schedule(row, key);
     },
     sweep(part, first, key, until): void {
@@ -38,10 +44,11 @@ export default function createTasks({ columns, moves }: Sweep): SweepTasks {
       const band = first + 2 * part,
         turn = hash(key, -1),
         top = band * BAND_ROWS - turn % BAND_ROWS;
+      const notes = columns.arrays.notes.byteOffset + 4 * NOTE_WORDS * band;
       for (let index = 0; index < BAND_ROWS; index++) {
         const row = top + (turn >>> 31 ? index : BAND_ROWS - 1 - index);
         if (row < 0 || row >= height) continue;
-        moves[band] += kernel.sweep(row, key, until, hash(key, -2, row) % 2 === 0);
+        moves[band] += kernel.sweep(row, key, until, hash(key, -2, row) % 2 === 0, notes);
       }
     },
   };

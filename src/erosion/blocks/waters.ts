@@ -42,10 +42,16 @@ export async function surveyWaters(
   const { codes, basins: { labels, levels } } = drainage, offsets = codeOffsets(drainage);
   // Each label is read once, just before its place is needed.
   const runoff = new Float32Array(labels.buffer), unit = STREAM_CELLS * meanCellSize(metrics) ** 2;
-  for (let cell = 0; cell < waters.length; cell++) {
-    const falling = fieldAt(rain, cell), pooled = levels[labels[cell]] > heights[cell] + puddle;
-    waters[cell] = sea?.[cell] && heights[cell] <= seaHeight ? SEA : pooled && falling ? LAKE : DRY;
-    runoff[cell] = falling * metrics.area[cell / width | 0] / unit;
+  for (let row = 0, cell = 0; cell < waters.length; row++) {
+    for (const end = cell + width, share = metrics.area[row] / unit; cell < end; cell++) {
+      const falling = fieldAt(rain, cell), pooled = levels[labels[cell]] > heights[cell] + puddle;
+      waters[cell] = sea?.[cell] && heights[cell] <= seaHeight
+        ? SEA
+        : pooled && falling
+        ? LAKE
+        : DRY;
+      runoff[cell] = falling * share;
+    }
   }
   const slopeAt = (cell: number): number =>
     (heights[cell] - heights[cell + offsets[codes[cell]]]) /
@@ -56,33 +62,30 @@ export async function surveyWaters(
       runoff[next] += runoff[cell];
       if (runoff[cell] < 1 || waters[cell] !== DRY) continue;
       waters[cell] = STREAM + Math.min(STREAM_CLASSES - 1, 2 * Math.log2(runoff[cell]));
-      const slope = slopeAt(cell);
-      const ends = waters[cell] >= RIVER && slope > fallSlope &&
-        slopeAt(next) < PLUNGE_BREAK * slope;
+      if (waters[cell] < RIVER) continue;
+      const slope = slopeAt(cell), ends = slope > fallSlope && slopeAt(next) < PLUNGE_BREAK * slope;
       if (ends && !(codes[next] & STOP)) waters[next] = PLUNGE;
     }
   });
-  dampen(waters, terrain, LAKE, SHORE);
-  dampen(waters, terrain, SHORE, DAMP);
 }
 
-/** Marks the dry cells beside any that are at least as wet as `source`. */
-function dampen(
-  waters: Uint8Array,
-  { width, height }: DemDomain,
-  source: number,
-  mark: number,
-): void {
-  // Whether each column is wet in a row or beside it. Without branches, which would be mispredicted.
-  const wet = new Uint8Array(width + 2);
-  for (let row = 0; row < height; row++) {
-    const start = row * width, up = row > 0 ? width : 0, down = row + 1 < height ? width : 0;
-    for (let col = 0, cell = start; col < width; col++, cell++) {
-      wet[col + 1] = +(waters[cell - up] >= source) | +(waters[cell] >= source) |
-        +(waters[cell + down] >= source);
+/**
+ * Marks the dry cells of some rows that lie one or two cells from water. The marks are not water
+ * themselves, so other rows may be marked at the same time.
+ */
+export function dampen(waters: Uint8Array, width: number, first: number, end: number): void {
+  // For each column, a bit for each of five rows. Without branches, which would be mispredicted.
+  const wet = new Uint8Array(width + 4), height = waters.length / width;
+  for (let row = first - 4; row < end; row++) {
+    const ahead = row + 2 >= 0 && row + 2 < height ? (row + 2) * width : -1;
+    for (let col = 0; col < width; col++) {
+      wet[col + 2] = wet[col + 2] << 1 & 31 |
+        (ahead < 0 ? 0 : LAKE - 1 - waters[ahead + col] >>> 31);
     }
-    for (let col = 0, cell = start; col < width; col++, cell++) {
-      waters[cell] += mark * (+(waters[cell] === DRY) & (wet[col] | wet[col + 1] | wet[col + 2]));
+    for (let col = 0, cell = row * width; row >= first && col < width; col++, cell++) {
+      const near = wet[col + 1] | wet[col + 2] | wet[col + 3], far = near | wet[col] | wet[col + 4];
+      const mark = DAMP * (-far >>> 31) + (SHORE - DAMP) * (-(near & 14) >>> 31);
+      waters[cell] += mark & waters[cell] - 1 >> 31;
     }
   }
 }

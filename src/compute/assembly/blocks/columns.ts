@@ -1,12 +1,12 @@
 // Moves blocks between the stacks of src/erosion/blocks/columns.ts, which describes the arrays.
 
-const MATERIAL = 127, MOVED = 128, KIND = 255, BLOCK = 256;
+const BEDROCK = 0, MATERIAL = 127, MOVED = 128, KIND = 255, BLOCK = 256;
 /** Cells of NaN around `heights` and `gained`, or copies of the far side where the grid wraps. */
 export const HALO = 2;
 
 export let width: i32, height: i32, wraps: bool;
 export let heights: usize, gained: usize;
-let original: usize, bedrock: usize, tops: usize, below: usize, links: usize, thickness: usize;
+let original: usize, soils: usize, tops: usize, below: usize, links: usize, thickness: usize;
 /** This thread's list of unused links. */
 let free: usize = 0;
 
@@ -18,14 +18,14 @@ export function setColumns(
   originalAt: usize,
   heightsAt: usize,
   gainedAt: usize,
-  bedrockAt: usize,
+  soilsAt: usize,
   topsAt: usize,
   belowAt: usize,
   linksAt: usize,
 ): void {
   width = cols, height = rows, wraps = joined, thickness = thicknessAt;
   original = originalAt, heights = heightsAt, gained = gainedAt;
-  bedrock = bedrockAt, tops = topsAt, below = belowAt, links = linksAt;
+  soils = soilsAt, tops = topsAt, below = belowAt, links = linksAt;
 }
 
 /** The byte offset of a cell in an array of words, without a halo and with one. */
@@ -41,31 +41,37 @@ export function thicknessIn(row: i32): f32 {
   return <f32> load<f64>(thickness + (<usize> row << 3));
 }
 
+/** Where the top bed is. Without a branch, which could not be predicted. */
+function topOf(cell: usize): usize {
+  return select(tops, soils, load<i32>(tops + cell)) + cell;
+}
+
+function kindOf(bed: i32): i32 {
+  return select(bed & KIND, BEDROCK, bed >= BLOCK);
+}
+
 export function topMaterial(cell: usize): i32 {
-  return load<i32>(tops + cell) & MATERIAL;
+  return kindOf(load<i32>(inline.always(topOf(cell)))) & MATERIAL;
 }
 
 function pop(cell: usize): i32 {
-  const bed = load<i32>(tops + cell);
-  if (bed >>> 8 > 1) store<i32>(tops + cell, bed - BLOCK);
-  else if (bed == 0) store<i32>(bedrock + cell, load<i32>(bedrock + cell) - 1);
-  else {
-    const link = load<usize>(below + cell), at = links + (link << 3);
-    if (link == 0) store<i32>(tops + cell, 0);
-    else {
-      store<i32>(tops + cell, load<i32>(at));
-      store<usize>(below + cell, load<usize>(at, 4));
-      store<usize>(at, free, 4);
-      free = link;
-    }
+  const top = inline.always(topOf(cell)), bed = load<i32>(top), link = load<usize>(below + cell);
+  const emptied = i32(bed < 2 * BLOCK) & i32(top == tops + cell);
+  store<i32>(top, select(0, bed - BLOCK, emptied));
+  if (-emptied & link) {
+    const at = links + (link << 3);
+    store<i32>(top, load<i32>(at));
+    store<usize>(below + cell, load<usize>(at, 4));
+    store<usize>(at, free, 4);
+    free = link;
   }
-  return bed & KIND;
+  return kindOf(bed);
 }
 
 function push(cell: usize, kind: i32): void {
   const bed = load<i32>(tops + cell), same = (bed & KIND) == kind;
   store<i32>(tops + cell, select(bed, kind, same) + BLOCK);
-  if (same || bed == 0) return;
+  if (i32(same) | i32(bed == 0)) return;
   let link = free;
   if (link) free = load<usize>(links + (link << 3), 4);
   else link = atomic.add<i32>(links, 1) + 1;

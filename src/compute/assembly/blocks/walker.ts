@@ -18,7 +18,7 @@ export function setWalker(waysAt: usize, lengthsAt: usize): void {
 
 export function colBeside(col: i32, way: i32): i32 {
   const to = col + load<i32>(ways + (<usize> way << 2));
-  return wraps ? (to + width) % width : to;
+  return wraps ? to + (width & to >> 31) - select(width, 0, to >= width) : to;
 }
 
 export function rowBeside(row: i32, way: i32): i32 {
@@ -29,41 +29,62 @@ export function heightBeside(slot: usize, way: i32): f32 {
   return load<f32>(heights + slot + load<usize>(ways + (<usize> way << 2), 8 * FAR));
 }
 
+/** A word of each cell at the sides of one, in the order of the ways. */
+function sidesOf(at: usize): v128 {
+  const down = <usize> (width + 2 * HALO) << 2;
+  const across = v128.load(at - 4), beside = v128.shuffle<i32>(across, across, 2, 0, 0, 0);
+  return v128.load32_lane(at - down, v128.load32_lane(at + down, beside, 2), 3);
+}
+
+function cornersOf(at: usize): v128 {
+  const down = <usize> (width + 2 * HALO) << 2;
+  return v128.shuffle<i32>(v128.load(at + down - 4), v128.load(at - down - 4), 2, 4, 0, 6);
+}
+
+function fallsTo(there: v128, slot: usize): v128 {
+  return f32x4.sub(v128.load32_splat(heights + slot), there);
+}
+
+function swapped(lanes: v128): v128 {
+  return v128.shuffle<i32>(lanes, lanes, 1, 0, 3, 2);
+}
+
+export function sideFalls(slot: usize): v128 {
+  return fallsTo(inline.always(sidesOf(heights + slot)), slot);
+}
+
 /**
- * Whether a column stands more than `blocks` above its four neighbours (`sign` −1: below them),
- * and weathering put it there. A bump or a hollow of the original ground does not count.
+ * How many blocks a column stands above its four neighbours (`sign` −1: below them), as far as
+ * weathering put it there. A bump or a hollow of the original ground does not count.
  */
-export function protrudes(col: i32, row: i32, sign: f32, blocks: f32): bool {
-  const slot = slotOf(col, row), down = <usize> (width + 2 * HALO) << 2;
-  const z = heights + slot, here: f32 = 2 * load<f32>(z), n = gained + slot, own = 2 * load<i32>(n);
-  const across = here - load<f32>(z - 4) - load<f32>(z, 4);
-  const along = here - load<f32>(z - down) - load<f32>(z + down);
-  // Only an axis with ground on both sides counts.
-  const hasAcross = -i32(across == across), hasAlong = -i32(along == along);
-  const found = reinterpret<f32>(reinterpret<i32>(across) & hasAcross) +
-    reinterpret<f32>(reinterpret<i32>(along) & hasAlong);
-  const made = (own - load<i32>(n - 4) - load<i32>(n, 4) & hasAcross) +
-    (own - load<i32>(n - down) - load<i32>(n + down) & hasAlong);
-  return <bool> (i32(sign * <f32> made > 4 * blocks) &
-    i32(sign * found > 4 * blocks * thicknessIn(row)));
+export function protrusion(slot: usize, row: i32, falls: v128, sign: f32): f32 {
+  const gains = i32x4.sub(v128.load32_splat(gained + slot), inline.always(sidesOf(gained + slot)));
+  const made = f32x4.convert_i32x4_s(gains);
+  // Across and along, as found and as made. Only an axis with ground on both sides counts.
+  const axes = f32x4.add(
+    v128.shuffle<f32>(falls, made, 0, 2, 4, 6),
+    v128.shuffle<f32>(falls, made, 1, 3, 5, 7),
+  );
+  const whole = f32x4.eq(axes, axes),
+    counted = v128.and(axes, v128.shuffle<i32>(whole, whole, 0, 1, 0, 1));
+  const quarter: f32 = sign / 4,
+    scale = f32x4.replace_lane(f32x4.splat(quarter), 0, quarter / thicknessIn(row));
+  const both = f32x4.mul(f32x4.add(counted, swapped(counted)), scale);
+  return f32x4.extract_lane(f32x4.pmin(both, v128.shuffle<f32>(both, both, 2, 2, 2, 2)), 0);
 }
 
 /** Whether a block that goes this way can come to rest. */
 export function holds(col: i32, row: i32, way: i32): bool {
-  const toCol = inline.always(colBeside(col, way));
-  return !inline.always(protrudes(toCol, rowBeside(row, way), 1, PERCH));
+  const slot = slotOf(inline.always(colBeside(col, way)), rowBeside(row, way));
+  const falls = inline.always(sideFalls(slot));
+  return inline.always(protrusion(slot, rowBeside(row, way), falls, 1)) <= PERCH;
 }
 
 /**
  * The falls along four ways, as integers of the same order, or 0 where they are not too steep. The
  * last five bits give way to the way's number, shuffled by `tie` so that equals are equally likely.
  */
-function steepFalls(slot: usize, row: i32, first: i32, repose: f32, tie: i32): v128 {
-  let there = f32x4.splat(inline.always(heightBeside(slot, first)));
-  there = f32x4.replace_lane(there, 1, inline.always(heightBeside(slot, first + 1)));
-  there = f32x4.replace_lane(there, 2, inline.always(heightBeside(slot, first + 2)));
-  there = f32x4.replace_lane(there, 3, inline.always(heightBeside(slot, first + 3)));
-  const falls = f32x4.sub(v128.load32_splat(heights + slot), there);
+function ranked(falls: v128, row: i32, first: i32, repose: f32, tie: i32): v128 {
   const runs = v128.load(lengths + (<usize> (FAR * row + first) << 2));
   const steep = f32x4.gt(falls, f32x4.mul(runs, f32x4.splat(repose)));
   const numbers = v128.xor(i32x4(0, 1, 2, 3), i32x4.splat(first ^ tie));
@@ -86,27 +107,60 @@ function lands(col: i32, row: i32, slot: usize, way: i32): bool {
     inline.always(holds(col, row, way));
 }
 
-/** The way to the lowest cell of the nearest ring that lies more steeply below than `repose`, or -1. */
-export function drop(col: i32, row: i32, repose: f32, reach: i32, bits: i32): i32 {
-  const slot = slotOf(col, row), tie = bits >>> 8 & 31;
-  let sides = inline.always(steepFalls(slot, row, 0, repose, tie));
-  let corners = inline.always(steepFalls(slot, row, 4, repose, tie));
-  const skipped = i32(v128.any_true(sides)) & i32((bits & 255) >= CORNER_ODDS);
-  corners = v128.and(corners, i32x4.splat(skipped - 1));
-  for (let best: i32; (best = inline.always(greatest(i32x4.max_s(sides, corners)))) != 0;) {
-    if (inline.always(lands(col, row, slot, best & 31 ^ tie))) return best & 31 ^ tie;
-    sides = without(sides, best), corners = without(corners, best);
-  }
-  return reach > NEAR ? dropFar(col, row, slot, repose, tie) : -1;
+function tieOf(bits: i32): i32 {
+  return bits >>> 8 & 31;
 }
 
-function dropFar(col: i32, row: i32, slot: usize, repose: f32, tie: i32): i32 {
-  let a = inline.always(steepFalls(slot, row, 8, repose, tie));
-  let b = inline.always(steepFalls(slot, row, 12, repose, tie));
-  let c = inline.always(steepFalls(slot, row, 16, repose, tie));
+/** Stores the ranks of the near ways at `ranks`, and tells whether any is steep enough. */
+export function rankNear(
+  slot: usize,
+  row: i32,
+  falls: v128,
+  repose: f32,
+  bits: i32,
+  ranks: usize,
+): bool {
+  const sides = inline.always(ranked(falls, row, 0, repose, tieOf(bits)));
+  const diagonal = fallsTo(inline.always(cornersOf(heights + slot)), slot);
+  const skipped = i32(v128.any_true(sides)) & i32((bits & 255) >= CORNER_ODDS);
+  const corners = v128.and(
+    inline.always(ranked(diagonal, row, 4, repose, tieOf(bits))),
+    i32x4.splat(skipped - 1),
+  );
+  v128.store(ranks, sides);
+  v128.store(ranks, corners, 16);
+  return v128.any_true(v128.or(sides, corners));
+}
+
+/** The near way to the lowest cell that lies steeply enough below, or -1. */
+export function dropNear(col: i32, row: i32, bits: i32, ranks: usize): i32 {
+  let sides = v128.load(ranks), corners = v128.load(ranks, 16);
+  for (let best: i32; (best = inline.always(greatest(i32x4.max_s(sides, corners)))) != 0;) {
+    const way = best & 31 ^ tieOf(bits);
+    if (inline.always(lands(col, row, slotOf(col, row), way))) return way;
+    sides = without(sides, best), corners = without(corners, best);
+  }
+  return -1;
+}
+
+/** The same for the far ring. */
+export function dropFar(col: i32, row: i32, repose: f32, bits: i32): i32 {
+  const slot = slotOf(col, row), tie = tieOf(bits), down = <usize> (width + 2 * HALO) << 2;
+  const at = heights + slot, north = at - 2 * down, south = at + 2 * down;
+  let a = v128.load32_lane(at - 8, v128.load32_zero(at, 8), 1);
+  a = v128.load32_lane(north, v128.load32_lane(south, a, 2), 3);
+  let b = v128.load32_lane(at - down - 8, v128.load32_zero(at + down, 8), 1);
+  b = v128.load32_lane(north + 4, v128.load32_lane(south - 4, b, 2), 3);
+  let c = v128.load32_lane(north - 4, v128.load32_zero(south, 4), 1);
+  c = v128.load32_lane(at - down + 8, v128.load32_lane(at + down - 8, c, 2), 3);
+  a = inline.always(ranked(fallsTo(a, slot), row, 8, repose, tie));
+  b = inline.always(ranked(fallsTo(b, slot), row, 12, repose, tie));
+  c = inline.always(ranked(fallsTo(c, slot), row, 16, repose, tie));
   // The far corners count only when nothing else does.
   if (!v128.any_true(v128.or(a, v128.or(b, c)))) {
-    a = inline.always(steepFalls(slot, row, 20, repose, tie));
+    a = v128.load32_lane(north - 8, v128.load32_zero(south, 8), 1);
+    a = v128.load32_lane(north + 8, v128.load32_lane(south - 8, a, 2), 3);
+    a = inline.always(ranked(fallsTo(a, slot), row, 20, repose, tie));
   }
   for (let best: i32; (best = inline.always(greatest(i32x4.max_s(a, i32x4.max_s(b, c))))) != 0;) {
     const way = best & 31 ^ tie;
