@@ -77,7 +77,7 @@ async function droplets(path) {
 
 async function blocks(dem, large) {
   const run = (path, steps) => timeOurs(["block-weathering", path, OUTPUT, "--steps", steps], 1);
-  const [short, long, wide] = [await run(dem, 20), await run(dem, 200), await run(large, 1)];
+  const [short, long, wide] = [await run(dem, 20), await run(dem, 200), await run(large, 100)];
   return [
     row(
       "Block weathering 1024², 200 steps",
@@ -87,7 +87,16 @@ async function blocks(dem, large) {
     row("Time per attempt at 200 steps against 20", long.compute / short.compute / 10, "×", {
       atMost: 1.25,
     }, secondsText(long.compute, short.compute)),
-    memoryRow("Block weathering at 4096²", wide, 4096 ** 2, 32),
+    memoryRow("Default block-weathering, memory at 4096²", wide, 4096 ** 2, 80),
+    row(
+      "Block weathering, time per attempt at 4096² against 1024²",
+      wide.compute / long.compute / 8,
+      "×",
+      {
+        atMost: 1.5,
+      },
+      secondsText(wide.compute, long.compute),
+    ),
   ];
 }
 

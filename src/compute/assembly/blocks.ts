@@ -174,6 +174,8 @@ function loosen(col: i32, row: i32, key: i32, note: usize): i32 {
   const cover = inline.always(coverOn(cell));
   bits = next(bits);
   const stirs = fraction(bits) < strength * load<f32>(material, 4) * calm * (1 - ROOTS * cover);
+  // On the deep floor hardly a block stirs, so this branch is easy to predict.
+  if (calm < 0.25 && !stirs) return 0;
   const falls = inline.always(sideFalls(slot)), plunges = i32(water == PLUNGE);
   const exposed = i32(inline.always(protrusion(slot, row, falls, -1)) <= HIDING) | plunges;
   const wet = i32(water >= LAKE),
@@ -205,7 +207,10 @@ function drop(col: i32, row: i32, way: i32, bits: i32): i32 {
   return 1;
 }
 
-/** Lets the events of a row happen that are due before `until`, with room for 64 `notes`. Returns the blocks moved. */
+/**
+ * Lets the events of a row happen that are due before `until`, with room for 64 `notes`. Returns
+ * the blocks moved.
+ */
 export function sweep(row: i32, key: i32, until: f32, eastward: bool, notes: usize): i32 {
   const spans = (width + 63) >> 6, limit = f32x4.splat(until);
   let moved = 0;

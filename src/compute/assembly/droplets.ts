@@ -101,7 +101,9 @@ function grainAt(col: i32, row: i32): i32 {
   return (bits ^ bits >>> 15) * 0xc2b2ae35;
 }
 
-/** Moves heights under the brush toward `limit` (`sign` −1 lowers), and returns the volume moved. */
+/**
+ * Moves heights under the brush toward `limit` (`sign` −1 lowers), and returns the volume moved.
+ */
 function paint(size: i32, col: i32, row: i32, volume: f32, limit: f32, sign: f32): f32 {
   const brush = brushes + 12 * <usize> size, brushCols = load<i32>(brush);
   const brushRows = load<i32>(brush, 4), brushVectors = (2 * brushCols + 4) >> 2;

@@ -8,7 +8,10 @@ import { type Material, MAX_MATERIALS } from "./materials.ts";
 import { lengthTable, materialTable, waterTable, WAYS, wayTable } from "./tables.ts";
 
 export const FULL_COVER = 255;
-/** The rows that one thread sweeps at once. An event writes up to four rows away, and reads one further. */
+/**
+ * The rows that one thread sweeps at once. An event writes up to four rows away, and reads one
+ * further.
+ */
 export const BAND_ROWS = 16;
 /** What the kernel needs for each band, to note the blocks that are loose. */
 export const NOTE_WORDS = 12 * 64;
@@ -70,6 +73,9 @@ export interface BlockKernel {
 }
 
 const BEDROCK = 0, MOVED = MAX_MATERIALS + 1, BLOCK = 256, HALO = 2;
+
+// The kernel claims 64 links at once, on each of up to 256 threads, and skips the first 64.
+const SPARE_LINKS = 64 * 257;
 
 export function stackBlocks(profile: SoilProfile, exposure: Exposure): Columns {
   const { heights: original, metrics, thickness, datum, soilBlocks, soil, materials } = profile;
@@ -170,7 +176,7 @@ export function kernelFor({ memory, arrays, width, height, wraps, rules }: Colum
 
 /** Makes sure of the links for so many events, each of which buries at most one bed. */
 export function reserveLinks({ memory, arrays: { links } }: Columns, events: number): void {
-  growArena(memory, links.byteOffset + 8 * (links[0] + events + 1));
+  growArena(memory, links.byteOffset + 8 * (links[0] + events + SPARE_LINKS));
 }
 
 /** Copies the heights or the gains, without their halo. */

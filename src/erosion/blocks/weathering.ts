@@ -5,12 +5,12 @@ import { nameKey } from "../../table/table_columns.ts";
 import { meanCellSize } from "../../raster/metrics.ts";
 import { type Field, metresPerHeightUnit, type Surface, valueRange } from "../../raster/raster.ts";
 import { describeCell } from "../../flow/lattice.ts";
-import { type DemDomain, domainOf } from "../../flow/domain.ts";
-import { warnOfSeaFloor } from "../../flow/sea/guess.ts";
+import type { DemDomain } from "../../flow/domain.ts";
 import { streamKey } from "../../core/numeric/random.ts";
 import { whyUnchanged } from "../fields.ts";
 import { meanBump, meanSlope } from "../../raster/gradients.ts";
 import type { Ledger } from "../ledger.ts";
+import { siteOf } from "../site.ts";
 import { type Columns, copyOut, forBeds, type SoilProfile, stackBlocks } from "./columns.ts";
 import type { Material } from "./materials.ts";
 import { runSteps } from "./sweep.ts";
@@ -66,9 +66,8 @@ export async function weatherBlocks(
   context: Context,
 ): Promise<Weathered> {
   const { steps, materials, rain, vegetation, activity, mask, seed } = settings;
-  warnOfSeaFloor(dem, settings.seaLevel, context);
-  const original = domainOf(dem, settings.seaLevel, context), { metrics } = original;
-  const unit = metresPerHeightUnit(dem), size = meanCellSize(metrics);
+  const original = siteOf(dem, settings, context), { metrics, metresPerUnit: unit } = original;
+  const size = meanCellSize(metrics);
   const slope = unit * (meanSlope(dem.values, metrics, original.outlets) ||
         meanSlope(dem.values, metrics)) || SOIL_SLOPE;
   const fall = slope * size;

@@ -2,15 +2,16 @@ import { shareable, sharedArray } from "../../compute/memory.ts";
 import { withPool } from "../../compute/pool.ts";
 import type { Context } from "../../core/context.ts";
 import { meanCellSize } from "../../raster/metrics.ts";
-import { type Field, fieldAt, metresPerHeightUnit, type Surface } from "../../raster/raster.ts";
+import { type Field, fieldAt, type Surface } from "../../raster/raster.ts";
 import { withRouter } from "../../flow/router.ts";
-import { type DemDomain, domainOf } from "../../flow/domain.ts";
-import { warnOfSeaFloor } from "../../flow/sea/guess.ts";
-import { hash, streamKey } from "../../core/numeric/random.ts";
+import type { DemDomain } from "../../flow/domain.ts";
+import { streamKey } from "../../core/numeric/random.ts";
 import { SEA, type Shower, SHOWER_WORK, tilingOf } from "./shower.ts";
 import { scaled, USUAL_PRECIPITATION, whyUnchanged } from "../fields.ts";
 import { meanSlope } from "../../raster/gradients.ts";
-import { type Ledger, volumeChange } from "../ledger.ts";
+import { exportedVolume } from "../ground.ts";
+import { countedLedger, type Ledger } from "../ledger.ts";
+import { siteOf } from "../site.ts";
 import { runoffStep } from "./overflow.ts";
 
 export interface DropletSettings {
@@ -41,13 +42,12 @@ export async function erodeByDroplets(
 ): Promise<{ heights: Float32Array; ledger: Ledger; flow?: Float32Array }> {
   const heights = sharedArray(Float32Array, dem.values.length);
   heights.set(dem.values);
-  warnOfSeaFloor(dem, settings.seaLevel, context);
-  const terrain = { ...domainOf(dem, settings.seaLevel, context), heights };
+  const site = siteOf(dem, settings, context), terrain = { ...site, heights };
   const shower = showerOn(terrain, settings), { pooled, loads, rules } = shower;
   const { droplets, capacity, erosionRate, precipitation, mask } = settings;
   const flow = wantsFlow ? new Float32Array(heights.length) : undefined;
   let exported = 0;
-  if (!pooled || !loads) await rain(shower, settings, context);
+  if (!pooled || !loads) await rain(shower, context);
   else {
     await withRouter(terrain, context, (router) => {
       const runoff = runoffStep(terrain, router, {
@@ -58,21 +58,12 @@ export async function erodeByDroplets(
         loads,
         flow,
       });
-      return rain(shower, settings, context, async (showersLeft, part) => {
+      return rain(shower, context, async (showersLeft, part) => {
         exported += await runoff(showersLeft, part);
       });
     });
   }
-  exported = shower.exported.reduce((sum, volume) => sum + volume, exported);
-  const unit = metresPerHeightUnit(dem);
-  const { lowered, raised } = volumeChange(dem.values, heights, terrain.metrics, unit);
-  const ledger = {
-    erodedVolume: lowered,
-    depositedVolume: raised,
-    // Where nothing leaves, rounding may leave a trifle below 0.
-    exportedVolume: Math.max(0, exported) * unit,
-    addedVolume: 0,
-  };
+  const ledger = countedLedger(site, heights, exported + exportedVolume(shower));
   if (ledger.erodedVolume === 0 && droplets > 0) {
     const needed = { capacity, "erosion-rate": erosionRate, precipitation, mask };
     context.warn(whyUnchanged(terrain, needed));
@@ -108,7 +99,7 @@ function showerOn(terrain: DemDomain, settings: DropletSettings): Shower {
     heights,
     rules,
     droplets: settings.droplets,
-    grainKey: streamKey(settings.seed, "grain") | 0,
+    key: streamKey(settings.seed, "droplets") | 0,
     rates: shared(
       sea ? heights.map((_, cell) => sea[cell] ? SEA : fieldAt(erosionRate, cell)) : erosionRate,
     ),
@@ -122,32 +113,24 @@ function showerOn(terrain: DemDomain, settings: DropletSettings): Shower {
 
 function rain(
   shower: Shower,
-  { droplets, seed }: DropletSettings,
   context: Context,
   runoff?: (showersLeft: number, context: Context) => Promise<void>,
 ): Promise<void> {
+  const { droplets } = shower;
   const showers = droplets > 0
     ? Math.max(FEWEST_SHOWERS, Math.ceil(droplets * SHOWERS_PER_DROPLET))
     : 0;
-  const tiles = tilingOf(shower).count, key = streamKey(seed, "droplets");
+  const tiles = tilingOf(shower).count;
   const worthwhile = Math.ceil(droplets * shower.heights.length / DROPLETS_PER_THREAD);
   const threads = Math.max(1, Math.min(context.threads, tiles, worthwhile));
-  const density = droplets / showers, batch = threads * TILES_PER_THREAD;
+  const batch = threads * TILES_PER_THREAD;
   return withPool({ threads }, SHOWER_WORK, shower, async (pool) => {
     for (let index = 0; index < showers; index++) {
       const part = context.part(index / showers, (index + 1) / showers);
       for (let colour = 0; colour < 4; colour++) {
         for (let first = 0; first < tiles; first += batch) {
           const count = Math.min(batch, tiles - first);
-          pool.run(
-            "rain",
-            count,
-            first,
-            colour,
-            hash(key, index) | 0,
-            density,
-            (index + 1) * density,
-          );
+          pool.run("rain", count, first, colour, index, showers);
           await part.progress((colour + (first + count) / tiles) / 5);
         }
       }

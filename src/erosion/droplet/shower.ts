@@ -36,7 +36,7 @@ export interface Shower {
   readonly rules: DropletRules;
   /** For each cell, in all showers together. */
   readonly droplets: number;
-  readonly grainKey: number;
+  readonly key: number;
   readonly heights: Float32Array;
   readonly rates: Field;
   /** 1 for ordinary rain. */
@@ -45,7 +45,9 @@ export interface Shower {
   /** The water that passed each cell, and that ended on it, as m² of ordinary rain. */
   readonly flow: Float32Array;
   readonly pooled?: Float32Array;
-  /** The volume that spent droplets left on each cell for the streams, in m² times the DEM's unit. */
+  /**
+   * The volume that spent droplets left on each cell for the streams, in m² times the DEM's unit.
+   */
   readonly loads?: Float32Array;
   /** The volume that left the land, for each colour of each tile. */
   readonly exported: Float64Array;
@@ -77,25 +79,15 @@ export function tilingOf(
     stride = Math.max(stride, steps[4 * row], steps[4 * row + 1]);
     narrowest = Math.min(narrowest, metrics.dx[row], metrics.dy[row]);
   }
-  const reach = Math.min(
-    MAX_BRUSH_REACH,
-    Math.ceil(rules.radius / narrowest),
-  );
-  const halo = Math.ceil(LIFE * stride) + MAX_ROLLS + reach + 6 & ~1, side = 3 * halo;
+  const reach = Math.min(MAX_BRUSH_REACH, Math.ceil(rules.radius / narrowest));
+  const halo = Math.ceil(LIFE * stride) + MAX_ROLLS + reach + 6 & ~1, side = 2 * halo;
   const across = Math.ceil((width + side) / (2 * side));
   return { halo, side, across, count: across * Math.ceil((height + side) / (2 * side)) };
 }
 
 type ShowerTasks = {
-  /** `key` sets where the droplets fall; `density` is droplets for each cell, and `fallen` those of all showers up to this. */
-  rain(
-    part: number,
-    first: number,
-    colour: number,
-    key: number,
-    density: number,
-    fallen: number,
-  ): void;
+  /** Rains on one tile, in the shower of that `index`. */
+  rain(part: number, first: number, colour: number, index: number, showers: number): void;
 };
 
 export default function createTasks(shower: Shower): ShowerTasks {
@@ -139,14 +131,8 @@ export default function createTasks(shower: Shower): ShowerTasks {
   local.mask.fill(1);
   local.rates.fill(usualRate);
 
-  function rain(
-    part: number,
-    first: number,
-    colour: number,
-    key: number,
-    density: number,
-    fallen: number,
-  ): void {
+  function rain(part: number, first: number, colour: number, index: number, showers: number): void {
+    const key = hash(shower.key, index) | 0, done = (index + 1) / showers;
     // Tiles, and the cut in a grid that wraps, lie elsewhere in each shower and so leave no seam.
     // Columns are kept even, since shared memory is copied three times as fast in aligned pairs.
     const tile = first + part, turn = edges.firstCol ? 0 : hash(key, -1) % width & ~1;
@@ -169,7 +155,7 @@ export default function createTasks(shower: Shower): ShowerTasks {
     const middle = fromRow + toRow >> 1,
       brushes = brushesOf(rules.radius, metrics.dx[middle], metrics.dy[middle]);
     loadSurroundings(left - halo, top - halo, brushes);
-    kernel.setPlace((left + turn) % width - halo, top - halo, shower.grainKey);
+    kernel.setPlace((left + turn) % width - halo, top - halo, shower.key);
     eachRun((cell, slot, length) => {
       copy(heights, cell, local.heights, slot, length);
       copy(flow, cell, local.flow, slot, length);
@@ -178,10 +164,10 @@ export default function createTasks(shower: Shower): ShowerTasks {
     });
 
     const cols = toCol - fromCol, rows = toRow - fromRow, tileKey = hash(key, tile, colour) | 0;
-    const count = Math.floor(density * cols * rows + randomAt(tileKey, -1));
-    const leastGully = FIRST_GULLY * (LAST_GULLY / FIRST_GULLY) ** (fallen / shower.droplets);
+    const count = Math.floor(shower.droplets / showers * cols * rows + randomAt(tileKey, -1));
+    const leastGully = FIRST_GULLY * (LAST_GULLY / FIRST_GULLY) ** done;
     kernel.setShower(
-      1 / (fallen * meanCellSize(metrics) ** 2),
+      1 / (done * shower.droplets * meanCellSize(metrics) ** 2),
       leastGully,
       1 / Math.max(...brushes.at(-1)!.weights),
     );

@@ -7,8 +7,10 @@ export const HALO = 2;
 export let width: i32, height: i32, wraps: bool;
 export let heights: usize, gained: usize;
 let original: usize, soils: usize, tops: usize, below: usize, links: usize, thickness: usize;
-/** This thread's list of unused links. */
-let free: usize = 0;
+// Links are claimed many at once, so that threads share no cache line.
+const CLAIM = 64;
+/** This thread's list of used links that are free again, and its next unused one. */
+let free: usize = 0, fresh: usize = 0;
 
 export function setColumns(
   cols: i32,
@@ -74,7 +76,10 @@ function push(cell: usize, kind: i32): void {
   if (i32(same) | i32(bed == 0)) return;
   let link = free;
   if (link) free = load<usize>(links + (link << 3), 4);
-  else link = atomic.add<i32>(links, 1) + 1;
+  else {
+    if (fresh % CLAIM == 0) fresh = atomic.add<i32>(links, CLAIM) + CLAIM;
+    link = fresh++;
+  }
   store<i32>(links + (link << 3), bed);
   store<usize>(links + (link << 3), load<usize>(below + cell), 4);
   store<usize>(below + cell, link);
