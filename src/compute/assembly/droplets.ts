@@ -16,8 +16,8 @@ const MAX_ROLLS = 24;
 // In cells of catchment. Between these the capacity grows in proportion, from that of a lone
 // droplet, which is what makes gullies.
 const LONE: f32 = 10, DEEPEST: f32 = 250;
-// Rills, gullies and valleys have ever wider brushes, and the widest also fills. A valley has so many
-// times the catchment of the least gully.
+// Rills, gullies and valleys have ever wider brushes, and the widest also fills. A valley has so
+// many times the catchment of the least gully.
 const VALLEY: f32 = 2.5, WIDEST = 2;
 // The most that one step loosens, against a lone droplet's capacity: in a rill, and more for each
 // wider brush. It has halved where the catchment is `ARMOURED`, or valleys would become slots.

@@ -95,7 +95,7 @@ export function stackBlocks(profile: SoilProfile, exposure: Exposure): Columns {
     heights: [Float32Array, slots],
     // The first blocks of bedrock; the bed of the first soil, whose count goes on below 0 into the
     // bedrock; the top bed of those that came to lie on it, or 0; and the link to the next, or 0.
-    // A bed is its blocks times `BLOCK`, plus its material, plus `MOVED` if they came from elsewhere.
+    // A bed is its blocks times `BLOCK`, plus its material, plus `MOVED` if they were moved.
     bedrock: [Int32Array, cells],
     soils: [Int32Array, cells],
     tops: [Int32Array, cells],

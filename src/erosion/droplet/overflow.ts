@@ -1,5 +1,5 @@
 // Where droplets end, their water gathers and runs on as streams, over every rim and to the sea.
-// The streams take what the droplets still carried and what slumps from the banks, and silt up lakes.
+// The streams take what droplets still carried and what slumps from the banks, and silt up lakes.
 import type { Context } from "../../core/context.ts";
 import type { DemDomain } from "../../flow/domain.ts";
 import { codeOffsets, STOP } from "../../flow/lattice.ts";
