@@ -1,9 +1,9 @@
 // Which files beside an output are its own. A .prj or a .qml goes by the stem alone, so site.asc
 // and site.shp would each take the other's.
 import { basename, extname } from "node:path";
-import { crc32 } from "node:zlib";
 import type { Context } from "../core/context.ts";
 import { FileError } from "../core/errors.ts";
+import { streamKey } from "../core/numeric/random.ts";
 import { exists } from "./file_errors.ts";
 import { findBeside, spellings, withSuffix, worldFileSuffixes } from "./raster/sidecars.ts";
 import { requireReplaceable } from "./replace.ts";
@@ -77,7 +77,7 @@ const STAMP = /<!-- terrarill \w+ -->\n$/;
 
 /** A checksum tells a file that is still as we wrote it, and so is nobody's work. */
 function stamped(xml: string): string {
-  return `${xml}<!-- terrarill ${crc32(xml).toString(16)} -->\n`;
+  return `${xml}<!-- terrarill ${(streamKey(0, xml) >>> 0).toString(16)} -->\n`;
 }
 
 /** Refuses a file whose .prj would become, or replace, that of another. */

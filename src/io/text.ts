@@ -4,7 +4,7 @@ import { EncodingDetector } from "chardetng-wasm/dist/chardetng_wasm.js";
 
 // The hint of a Western country settles ties between Latin scripts for Windows-1252.
 const COUNTRY = "de";
-// It weighs 5 MB a second, so it gets no more than four pieces from the first accent on.
+// It weighs about 5 MB a second, so it gets no more than four pieces from the first accent on.
 const PIECE_BYTES = 2 ** 16, PIECES = 4;
 
 /** The likeliest encoding, by chardetng, which is Firefox's detector. */

@@ -149,7 +149,7 @@ Deno.test(
       const name of [
         "snowdon.hgt",
         "my tile.HGT",
-        "download",
+        "download.bin",
         "N42E001 (1).hgt",
         "N42E001.SRTMGL3.hgt",
       ]

@@ -10,10 +10,11 @@ const SIGNATURES: readonly (readonly [string, string])[] = [
   ["\xff\x4f\xff\x51", "JPEG 2000"],
 ];
 const SRTM_BYTES = [1201, 3601].map((side) => 2 * side * side);
+const SRTM_NAME = /^[NS]\d\d[EW]\d{3}(\..*)?\.hgt$/i;
 const TILES = /^\.(tiff?|hgt|asc|img|bil|dem|dt\d|jp2)$/i;
 
-/** Refuses a file by its first bytes, a character for each, or by its name and size. */
-export function refuseForeign(path: string, head: string, size: number): void {
+/** Refuses a file by its first bytes, a character for each, or by its name. */
+export function refuseForeign(path: string, head: string): void {
   const format = SIGNATURES.find(([signature]) => head.startsWith(signature))?.[1];
   if (format) {
     throw new DataError(
@@ -21,18 +22,25 @@ export function refuseForeign(path: string, head: string, size: number): void {
     );
   }
   // GDAL would take snowdon.hgt for a tile at 0° S, 0° W.
-  const isSrtm = /\.hgt$/i.test(path) || (SRTM_BYTES.includes(size) && !extname(path));
-  if (isSrtm && !/^[NS]\d\d[EW]\d{3}(\..*)?\.hgt$/i.test(basename(path))) {
-    const corner = /[NS]\d\d[EW]\d{3}/i.exec(basename(path))?.[0] ?? "N42E001";
-    const copy = Deno.build.os === "windows" ? "copy" : "cp";
-    throw new DataError(
-      `${path} is an SRTM tile, which only its name places on the map. Name it after its ` +
-        `south-west corner, as in: ${copy} "${path}" ${corner}.hgt`,
-    );
-  }
+  if (/\.hgt$/i.test(path) && !SRTM_NAME.test(basename(path))) throw srtmError(path);
   if (head.startsWith("PK\x03\x04") && !/\.hgt\.zip$/i.test(path)) {
     throw new DataError(`${path} is an archive; expected a raster. Unpack it first.`);
   }
+}
+
+/** GDAL's refusal, or a better one if the file has the very size of an SRTM tile. */
+export function explained(error: unknown, path: string, size: number): unknown {
+  const isUnknown = error instanceof DataError && /not recognized/.test(error.message);
+  return isUnknown && SRTM_BYTES.includes(size) ? srtmError(path) : error;
+}
+
+function srtmError(path: string): DataError {
+  const corner = /[NS]\d\d[EW]\d{3}/i.exec(basename(path))?.[0] ?? "N42E001";
+  const copy = Deno.build.os === "windows" ? "copy" : "cp";
+  return new DataError(
+    `${path} is an SRTM tile, which only its name places on the map. Name it after its ` +
+      `south-west corner, as in: ${copy} "${path}" ${corner}.hgt`,
+  );
 }
 
 export function folderError(path: string): FileError {

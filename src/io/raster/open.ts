@@ -8,7 +8,7 @@ import { type Band, type DataType, METRES_PER_Z_UNIT, type ZUnit } from "../../r
 import { touching } from "../file_errors.ts";
 import { openBytes, readRange } from "../tiff/byte_source.ts";
 import { splitAddress } from "../vector/source.ts";
-import { folderError, refuseForeign, refuseHeightsAsColours } from "./foreign.ts";
+import { explained, folderError, refuseForeign, refuseHeightsAsColours } from "./foreign.ts";
 import { plainTransform, zUnitNamed } from "./metadata.ts";
 import { type BandSource, fitsFloat32, type ValueRule, type Values, voidRange } from "./source.ts";
 
@@ -141,7 +141,7 @@ async function openBand(
       source = await openGeoTiff(bytes, band, wantsCrs);
     } else if (head.includes("<VRTDataset")) {
       vrt = new TextDecoder().decode(readRange(bytes, 0, size));
-    } else refuseForeign(path, head, size);
+    } else refuseForeign(path, head);
   } finally {
     if (!source) bytes.close();
   }
@@ -149,7 +149,10 @@ async function openBand(
     const { openMosaic } = await import("./open_mosaic.ts");
     source = await openMosaic(path, vrt, band, wantsCrs, (...patch) => openBand(...patch, false));
   }
-  return source ?? (await import("./open_other.ts")).openOther(path, band, wantsCrs, layer);
+  return source ??
+    (await import("./open_other.ts")).openOther(path, band, wantsCrs, layer).catch((error) =>
+      Promise.reject(explained(error, path, size))
+    );
 }
 
 async function checkColours(

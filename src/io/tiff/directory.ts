@@ -94,7 +94,7 @@ function directoryOf(parsed: Geotiff.ImageFileDirectory, littleEndian: boolean):
   const numbers = (tag: number): Float64Array | undefined => {
     const value = valueOf(tag);
     if (typeof value === "number") return Float64Array.of(value);
-    return typeof value === "object" ? Float64Array.from(value as number[]) : undefined;
+    return typeof value === "object" ? new Float64Array(value as number[]) : undefined;
   };
   const text = (tag: number): string | undefined => {
     const value = valueOf(tag);
