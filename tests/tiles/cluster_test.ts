@@ -55,6 +55,18 @@ Deno.test("the tasks of a plan run from anywhere, in any allowed order, and twic
     assert.match((await task("survey-0")).stderr, /has changed since this plan/);
   }));
 
+Deno.test("only a plan made with --overwrite replaces an older output", () =>
+  inFolder(async (cwd) => {
+    const dem = hills(utmGrid(30, 20)),
+      plan = ["plan", "sea-level", "dem.tif", "out.tif", "--sea-level", "500"];
+    for (const name of ["dem.tif", "out.tif"]) await writeRaster(join(cwd, name), dem);
+    assert.match((await terrarill(plan, { cwd })).stderr, /exists already/);
+    const text = await ours([...plan, "--overwrite"], cwd);
+    await Deno.writeTextFile(join(cwd, "plan.json"), text);
+    for (const { id } of JSON.parse(text).tasks) await ours(["task", "plan.json", id], cwd);
+    assert.equal(Math.min(...(await readRaster(join(cwd, "out.tif"))).values), 500);
+  }));
+
 for (
   const job of [["thermal-erosion", "--iterations", "20"], [
     "fill-depressions",

@@ -98,7 +98,8 @@ export async function runPlannedTask(
   id: string,
   context: Context,
 ): Promise<JobResult> {
-  using prepared = await prepare(job, context);
+  // The outputs were checked when the plan was made, and a task may run twice at once.
+  using prepared = await prepare({ ...job, overwrite: true }, context);
   if (prepared.key !== key) {
     throw new DataError(
       "An input, or Terrarill itself, has changed since this plan was made. Make it again.",
