@@ -41,6 +41,7 @@ export { climateBiomes } from "./processing/algorithms/planets/climate_biomes.ts
 // Terrain
 export { refineTerrain } from "./processing/algorithms/terrain/refine_terrain.ts";
 export { exportHeightmap } from "./processing/algorithms/terrain/export_heightmap.ts";
+export { sketchTerrain } from "./processing/algorithms/terrain/sketch_terrain.ts";
 export { noiseTerrain } from "./processing/algorithms/terrain/noise_terrain.ts";
 export { shadedRelief } from "./processing/algorithms/terrain/shaded_relief.ts";
 

@@ -35,6 +35,7 @@ const MODULES: Readonly<Record<string, () => Promise<object>>> = {
   // Terrain
   "refine-terrain": () => import("./algorithms/terrain/refine_terrain.ts"),
   "export-heightmap": () => import("./algorithms/terrain/export_heightmap.ts"),
+  "sketch-terrain": () => import("./algorithms/terrain/sketch_terrain.ts"),
   "noise-terrain": () => import("./algorithms/terrain/noise_terrain.ts"),
   "shaded-relief": () => import("./algorithms/terrain/shaded_relief.ts"),
 };

@@ -1,4 +1,5 @@
 import { type Context, createContext, type RunOptions } from "../../src/core/context.ts";
+import type { Grid } from "../../src/raster/grid.ts";
 import { finishOutput, provenanceOf } from "./finish.ts";
 import { withoutRepeats, withRepeats } from "./meridian.ts";
 import { requireKnown } from "./names.ts";
@@ -31,6 +32,8 @@ export interface Algorithm<S extends Spec> {
 export interface AlgorithmContext<S extends Spec> extends Context {
   /** Whether an output was asked for, for work that must be decided before the run. */
   wants(output: keyof S["outputs"]): boolean;
+  /** The grid that fields were put on, for an algorithm that makes a grid of its own. */
+  readonly fieldGrid?: Grid;
   /** A raster parameter's values as they were given, if they have more digits than float32. */
   precise(parameter: keyof S["parameters"]): Float64Array | undefined;
 }
@@ -74,6 +77,7 @@ export function defineAlgorithm<const S extends Spec>(
     const outcome = await implementation(resolved as Resolved<S>, {
       ...context.part(0, 0.95, spec.label),
       wants: (name) => wanted.includes(name as string),
+      fieldGrid: mainRaster(checked)?.grid,
       precise(name): Float64Array | undefined {
         const value = checked[name as string];
         return isRaster(value) && value.values instanceof Float64Array ? value.values : undefined;

@@ -2,6 +2,7 @@
 // steps. So a run begins on a coarse copy of the DEM, and hands what changed to ever finer ones.
 import { Workspace } from "../compute/workspace.ts";
 import type { Context } from "../core/context.ts";
+import type { Size } from "../raster/rescale.ts";
 import { type Ground, groundOf, type Process } from "./ground.ts";
 import type { Site } from "./site.ts";
 import { changeOf, coarsened, type Forcing, handDown } from "./levels.ts";
@@ -15,12 +16,18 @@ export interface Level {
   readonly finest: boolean;
 }
 
-export interface Model extends Forcing {
-  /** The steps on each level, the coarsest first. Each level has half the cell size of the last. */
+export interface Pyramid {
+  /** The grids, the coarsest first, and the steps on each. */
+  readonly sizes: readonly Size[];
   readonly schedule: readonly number[];
+  /** Begins a level. It must read the `last` before it takes from the workspace. */
+  enter(index: number, workspace: Workspace, last?: Level): Pick<Level, "site" | "ground">;
   /** A step, in order. */
   processesOn(level: Level): Process[];
 }
+
+/** Processes that change a DEM, on levels that each have half the cell size of the last. */
+export interface Model extends Forcing, Pick<Pyramid, "schedule" | "processesOn"> {}
 
 /** Sees a run from outside, and must not change it. */
 export interface Observer<Result> {
@@ -39,25 +46,43 @@ export function levelsFor({ width, height }: Site, most: number): number {
   return Math.max(1, Math.min(most, room));
 }
 
-export async function evolve<Result>(
+/** Runs a model on coarse copies of a site, and at last on the site itself. */
+export function evolve<Result>(
   site: Site,
   model: Model,
   observer: Observer<Result>,
   context: Context,
 ): Promise<Result> {
-  const { schedule } = model, workspace = new Workspace(site.heights.length), sites = [site];
+  const { schedule } = model, sites = [site];
   while (sites.length < schedule.length) sites.unshift(coarsened(sites[0]));
-  const costs = sites.map(({ heights }, index) => heights.length * schedule[index]);
+  const enter: Pyramid["enter"] = (index, workspace, last) => {
+    const change = last && changeOf(last.site, last.ground), own = sites[index];
+    const ground = groundOf(own, workspace, model.riseOn !== undefined);
+    const done = schedule.slice(0, index).reduce((sum, steps) => sum + steps, 0);
+    if (change) handDown(change, own, ground, model, done);
+    return { site: own, ground };
+  };
+  const processesOn = (level: Level): Process[] => model.processesOn(level);
+  return descend({ sizes: sites, schedule, enter, processesOn }, observer, context);
+}
+
+/** Runs each level of a pyramid in turn. */
+export async function descend<Result>(
+  pyramid: Pyramid,
+  observer: Observer<Result>,
+  context: Context,
+): Promise<Result> {
+  const { schedule } = pyramid, cells = pyramid.sizes.map(({ width, height }) => width * height);
+  const workspace = new Workspace(Math.max(...cells));
+  const costs = cells.map((own, index) => own * schedule[index]);
   const total = costs.reduce((sum, cost) => sum + cost) || 1;
   // Closed together at the end, since closing a large work ends the pool's warm workers.
   using opened = new DisposableStack();
   let level: Level | undefined, done = 0, spent = 0;
-  for (const [index, own] of sites.entries()) {
-    const change = level && changeOf(level.site, level.ground), steps = schedule[index];
-    const ground = groundOf(own, workspace, model.riseOn !== undefined);
-    if (change) handDown(change, own, ground, model, done);
-    level = { site: own, ground, workspace, steps, finest: own === site };
-    const processes = model.processesOn(level).map((process) => opened.use(process));
+  for (const [index, steps] of schedule.entries()) {
+    const finest = index + 1 === schedule.length;
+    level = { ...pyramid.enter(index, workspace, level), workspace, steps, finest };
+    const processes = pyramid.processesOn(level).map((process) => opened.use(process));
     const part = context.part(spent / total, (spent += costs[index]) / total);
     for (let step = 0; step < steps; step++) {
       await advance(processes, step, part.part(step / steps, (step + 1) / steps));

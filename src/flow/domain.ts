@@ -24,6 +24,12 @@ export interface DemDomain extends FlowDomain {
   readonly seaHeight?: number;
 }
 
+/** Without any sea. */
+export function dryDomainOf({ grid, values }: Surface, metrics: CellMetrics): DemDomain {
+  const open = openEdges(grid, metrics), steps = stepLengths(metrics);
+  return { ...latticeOf(grid, metrics), heights: values, open, steps, metrics };
+}
+
 /** `seaLevel` is in metres. */
 export function domainOf(
   dem: Surface,
@@ -31,13 +37,7 @@ export function domainOf(
   context: Pick<Context, "warn">,
 ): DemDomain {
   const { grid, values } = dem, metrics = cellMetrics(grid);
-  const dry = {
-    ...latticeOf(grid, metrics),
-    heights: values,
-    open: openEdges(grid, metrics),
-    steps: stepLengths(metrics),
-    metrics,
-  };
+  const dry = dryDomainOf(dem, metrics);
   const level = seaHeight(dem, metrics, seaLevel);
   if (level === undefined) return dry;
   const sea = connectedSea(dem, metrics, level);

@@ -5,24 +5,34 @@ import { FlowNetwork, type Routing } from "../../flow/network.ts";
 import type { Field } from "../../raster/raster.ts";
 import type { Ground, Process } from "../ground.ts";
 
+export interface RoutingSettings {
+  readonly runoff: Field;
+  /** Unset, water takes the steepest way. */
+  readonly rho8Key?: number;
+  /** Each cell keeps its chance from step to step, so that channels stay where they are. */
+  readonly steady?: boolean;
+  /** Where water ends, if not in the sea alone. */
+  readonly outlets?: Uint8Array;
+}
+
 export interface RoutingProcess extends Process {
   readonly network: FlowNetwork;
   /** The true catchment of each cell of the ground as it stands, in m². */
   catchments(context: Context): Promise<Float64Array>;
 }
 
-/** Finds the rivers of the ground as it stands. Without a `rho8Key` water takes the steepest way. */
+/** Finds the rivers of the ground as it stands. */
 export function routing(
   ground: Ground,
-  { runoff, rho8Key }: { readonly runoff: Field; readonly rho8Key?: number },
+  { runoff, rho8Key, steady, outlets = ground.sea }: RoutingSettings,
   workspace: Workspace,
   context: Context,
 ): RoutingProcess {
-  const domain = { ...ground, heights: ground.scratch[0], outlets: ground.sea };
+  const domain = { ...ground, heights: ground.scratch[0], outlets };
   const network = new FlowNetwork(domain, runoff, workspace, context);
   const update = (step: number, how: Routing, context: Context): Promise<void> => {
     domain.heights.set(ground.heights);
-    const key = rho8Key === undefined ? undefined : hash(rho8Key, ground.width, step);
+    const key = rho8Key === undefined ? undefined : hash(rho8Key, ground.width, steady ? 0 : step);
     return network.update(context, { ...how, rho8Key: key });
   };
   return {

@@ -1,0 +1,62 @@
+import type { Context } from "../../core/context.ts";
+import { descend, type Level } from "../../erosion/pyramid.ts";
+import { describeSize, type Grid } from "../../raster/grid.ts";
+import { Canvas } from "./canvas.ts";
+import { type Carving, SketchPyramid } from "./carve.ts";
+import { digSeaFloor, drown } from "./coast.ts";
+import type { Drawing } from "./drawing.ts";
+import { zoneFactors } from "./heights.ts";
+import { digLakes } from "./lakes.ts";
+import { planSketch, type SketchPlan, type SketchSettings } from "./plan.ts";
+
+export const SKETCH_BYTES_PER_CELL = 80;
+
+/** Heights in metres, with the sea at 0. */
+export async function sketch(
+  grid: Grid,
+  drawing: Drawing,
+  settings: SketchSettings,
+  context: Context,
+): Promise<{ heights: Float32Array; plan: SketchPlan }> {
+  context.requireMemory(
+    grid.width * grid.height * SKETCH_BYTES_PER_CELL,
+    `A terrain of ${describeSize(grid)}`,
+  );
+  const canvas = new Canvas(grid, settings.seed),
+    plan = planSketch(canvas, drawing, settings, context);
+  const pyramid = new SketchPyramid(canvas, plan, settings, context);
+  const atEnd = (level: Level): Promise<Float32Array> =>
+    finish(level, pyramid.carving!, plan, context.part(0.85, 1));
+  return { heights: await descend(pyramid, { atEnd }, context.part(0.1, 0.85)), plan };
+}
+
+async function finish(
+  { site, ground }: Level,
+  carving: Carving,
+  plan: SketchPlan,
+  context: Context,
+): Promise<Float32Array> {
+  const { canvas, coast, channels, held, rivers, profiles } = carving,
+    { design } = plan,
+    { heights } = ground;
+  if (design.zones.length > 0) {
+    const factors = canvas.taken(zoneFactors(design, heights, canvas), design.canvas);
+    for (let cell = 0; cell < heights.length; cell++) {
+      if (!held[cell]) heights[cell] *= factors[cell];
+    }
+  }
+  drown(heights, canvas, coast, plan.roughness);
+  for (let cell = 0; cell < held.length; cell++) {
+    held[cell] |= coast.sea[cell];
+    // An outlet on an edge is not raised by draining.
+    if (!coast.sea[cell]) heights[cell] = Math.max(heights[cell], 0.01);
+  }
+  await rivers!.catchments(context.part(0.2, 0.7));
+  profiles!.drain();
+  const result = site.heights;
+  result.set(heights);
+  if (coast.sea.includes(1)) digSeaFloor(result, canvas, coast.sea, design);
+  digLakes(result, canvas, channels.lakeCells, design.scale.rangeHeight);
+  await context.progress(1);
+  return result;
+}
