@@ -6,7 +6,8 @@ import { assert } from "../support/assert.ts";
 import { CLI, inFolder, run } from "../support/process.ts";
 import { hills, utmGrid } from "../support/terrain.ts";
 
-const SHARE = Deno.env.get("TERRARILL_SHARE"), ignore = Deno.build.os !== "windows";
+const SHARE = Deno.env.get("TERRARILL_SHARE");
+const test = Deno.build.os === "windows" ? Deno.test : () => {};
 
 async function riversIn(folder, permissions) {
   const [dem, output] = ["höhe [1].tif", "flüsse.shp"].map((name) => join(folder, name));
@@ -22,15 +23,14 @@ const narrow = (folder) => [
   "--allow-sys=systemMemoryInfo,statfs",
 ];
 
-Deno.test(
+test(
   "GDAL writes a file with accents under narrow permissions",
-  { ignore },
   () => inFolder(async (folder) => assert.equal(await riversIn(folder, narrow(folder)), true)),
 );
 
-Deno.test(
+test(
   "a share needs all permissions, and works with them",
-  { ignore: ignore || !SHARE },
+  { ignore: !SHARE },
   async () => {
     const folder = await Deno.makeTempDir({ dir: SHARE });
     try {
