@@ -35,10 +35,19 @@ export function requireReplaceable(target: string, { overwrite }: WriteOptions):
     }
     Deno.openSync(file, { write: true }).close();
     // Windows lets us write to a file that QGIS has open, but not rename it, even to its own name.
-    Deno.renameSync(file, file);
+    const listed = asListed(file);
+    Deno.renameSync(listed, listed);
   } catch (error) {
     throw asFileError(error, "write", target);
   }
+}
+
+/** Where case is ignored, a.QML finds a.qml, and a rename to that spelling would change its name. */
+function asListed(file: string): string {
+  let listed = file;
+  // Some virtual drives of Windows cannot tell a real path.
+  if (!Deno.lstatSync(file).isSymlink) succeeds(() => listed = Deno.realPathSync(file));
+  return join(dirname(file), basename(listed));
 }
 
 /** The file that a symbolic link stands for, whether or not it exists. */
@@ -78,12 +87,13 @@ function replace({ target, source, backup }: Replacement, undo: (() => void)[]):
   try {
     const replaces = exists(target);
     if (replaces) {
+      const listed = asListed(target);
       if (source) succeeds(() => Deno.chmodSync(source, Deno.statSync(target).mode!));
       // With a second name, the old file stays in place until the very rename. FAT has none.
       if (!source || !succeeds(() => Deno.linkSync(target, backup))) {
         Deno.renameSync(target, backup);
       }
-      undo.push(() => Deno.renameSync(backup, target));
+      undo.push(() => Deno.renameSync(backup, listed));
     }
     if (!source) return;
     Deno.renameSync(source, target);

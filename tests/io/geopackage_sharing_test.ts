@@ -7,7 +7,7 @@ import { planetCrs, WGS84 } from "../../src/raster/crs.ts";
 import { feature } from "../../src/vector/layer.ts";
 import { assert, assertFails, assertSameValues } from "../support/assert.ts";
 import { withFileSystem, withoutLinks } from "../support/file_systems.ts";
-import { NEEDS_GDAL, ROOT, testNeeding } from "../support/needs.ts";
+import { CAN_LINK, NEEDS_GDAL, ROOT, testNeeding } from "../support/needs.ts";
 import { inFolder, outputOf } from "../support/process.ts";
 import { hills, utmGrid } from "../support/terrain.ts";
 
@@ -85,7 +85,8 @@ for (const mode of ["DELETE", "WAL"]) {
           await stageLayers(staging, ${JSON.stringify(path)}, [layer], createContext());
           staging.amend(${JSON.stringify(`${path}.later`)}, () => Deno.kill(Deno.pid, "SIGKILL"));
         });`);
-      assert.equal((await start()).signal, "SIGKILL");
+      const { code, signal } = await start();
+      assert.ok(Deno.build.os === "windows" ? code === 1 : signal === "SIGKILL");
       const journal = Deno.statSync(`${path}-${mode === "WAL" ? "wal" : "journal"}`);
       assert.ok(journal.size > 0, "the change had reached the disk");
       assert.equal((await readLayer(path)).features.length, 3);
@@ -120,9 +121,11 @@ Deno.test("a link, an empty file, a stray journal and a disk without links all t
   inPackage(async (path, folder) => {
     const at = (name) => join(folder, `${name}.gpkg`);
     await writeLayer(path, dots("a"));
-    Deno.symlinkSync("map.gpkg", at("link"));
-    await writeLayer(at("link"), dots("b"));
-    assert.deepEqual([layersOf(path), Deno.lstatSync(at("link")).isSymlink], [["a", "b"], true]);
+    if (CAN_LINK) {
+      Deno.symlinkSync("map.gpkg", at("link"));
+      await writeLayer(at("link"), dots("b"));
+      assert.deepEqual([layersOf(path), Deno.lstatSync(at("link")).isSymlink], [["a", "b"], true]);
+    }
 
     using other = new DatabaseSync(path);
     other.exec("PRAGMA journal_mode = WAL; DROP TABLE a");

@@ -5,6 +5,7 @@ import { runJob } from "../../processing/run/job/job.ts";
 import { createContext } from "../../src/core/context.ts";
 import { assert, assertFails } from "../support/assert.ts";
 import { holding, ignoringCase, withFileSystem, withoutLinks } from "../support/file_systems.ts";
+import { CAN_LINK } from "../support/needs.ts";
 import { inFolder } from "../support/process.ts";
 import { hills, utmGrid } from "../support/terrain.ts";
 
@@ -69,7 +70,9 @@ Deno.test("a file that appears during a run is not replaced", () =>
     assert.equal(files()["a.tif"], "new");
   }));
 
-Deno.test("an output is written through its link, and the file there keeps no stale sidecar", () =>
+Deno.test("an output is written through its link, and the file there keeps no stale sidecar", {
+  ignore: !CAN_LINK,
+}, () =>
   withDem(async ({ at, run, files }) => {
     Deno.mkdirSync(at("store"));
     await run("fill-depressions", { output: "store/real.png" });

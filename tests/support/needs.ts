@@ -20,6 +20,9 @@ export function onPath(program) {
   });
 }
 
+// Windows wants a privilege for symbolic links, and Wine makes none.
+export const CAN_LINK = Deno.build.os !== "windows";
+
 // Each is false when the need is met, else what is missing.
 export const NEEDS_FIELD_DATA = !FIELD_DATA && "the field data, named by TERRARILL_FIELD_DATA";
 export const NEEDS_GDAL = !onPath("gdalinfo") && "GDAL's programs on the PATH";
