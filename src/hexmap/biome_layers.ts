@@ -2,7 +2,7 @@
 import type { Crs } from "../raster/crs.ts";
 import { type Feature, feature, type Layer } from "../vector/layer.ts";
 import type { LayerStyle } from "../core/style.ts";
-import { signMarks } from "../render/hex/inks.ts";
+import { fittingColor, signMarks } from "../render/hex/inks.ts";
 import { PLAIN_COLORS, SIGN_WORDS, SIGNS } from "../render/hex/signs.ts";
 import { marksSvg } from "../render/marks_svg.ts";
 import type { Biome } from "./roll_table.ts";
@@ -36,6 +36,7 @@ export function hexStyle(
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-50 -50 100 100">${
       marksSvg(signMarks(sign, color))
     }</svg>`;
+  const taken = new Set(biomes.map(({ color }) => color));
   const field = (name: string): string | undefined =>
     Object.keys(fields).find((it) => it.toLowerCase() === name);
   return {
@@ -44,8 +45,10 @@ export function hexStyle(
     hexes: {
       size,
       signs: biomes.map(({ sign, color }) => ({ name: sign, svg: icon(sign, color) })),
-      spareSigns: Object.entries(SIGNS)
-        .map(([name, { color }]) => ({ name, color, svg: icon(name, color) })),
+      spareSigns: Object.keys(SIGNS).map((name) => {
+        const color = fittingColor("", name, taken);
+        return { name, color, svg: icon(name, color) };
+      }),
       signWords: SIGN_WORDS,
       plainColors: PLAIN_COLORS,
       landformField: field("landform"),

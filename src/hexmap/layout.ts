@@ -42,7 +42,9 @@ export function layoutOf({ features, crs }: Layer): Layout {
   }
   const empty = areas.findIndex((area) => !(area > 0));
   if (empty >= 0) throw new DataError(`hexes, polygon ${empty + 1}: it has no area. Delete it.`);
-  const lattice = recoverLattice(ground.map((parts) => parts[0][0]));
+  const lattice = recoverLattice(
+    ground.map((parts) => parts.reduce((a, b) => polygonArea(b) > polygonArea(a) ? b : a)[0]),
+  );
   // Of a grid that was clipped, at least a third is whole.
   const usual = Float64Array.from(areas).sort()[Math.floor(areas.length * (lattice ? 0.7 : 0.5))];
   const hexSize = Math.sqrt(usual / HEX_AREA);
@@ -66,9 +68,27 @@ export function sidesBetween(
 }
 
 /** Radians clockwise from the top of the sheet, in the middle of the map. */
-export function northOf({ toSheet, hexSize }: Layout): number {
-  const [x0, y0] = toSheet([0, 0]), [x1, y1] = toSheet([0, hexSize / 100]);
-  return Math.round(200 * Math.atan2(x1 - x0, y0 - y1)) / 200;
+export function northOf(layout: Layout): number {
+  const [x, y] = stepOnSheet(layout, [0, 1]);
+  return Math.round(200 * Math.atan2(x, -y)) / 200;
+}
+
+/** How much longer a hex is on the ground one way than the other, in the middle of the map. */
+export function stretchOf(layout: Layout): number {
+  const ratio = Math.hypot(...stepOnSheet(layout, [1, 0])) /
+    Math.hypot(...stepOnSheet(layout, [0, 1]));
+  return Math.max(ratio, 1 / ratio);
+}
+
+/** What a step of a metre east or north becomes, within the hex nearest to the middle. */
+function stepOnSheet(
+  { centres, width, height, toGround, toSheet }: Layout,
+  [east, north]: Position,
+): Position {
+  const away = ([x, y]: Position): number => Math.abs(x - width / 2) + Math.abs(y - height / 2);
+  const centre = centres.reduce((a, b) => away(b) < away(a) ? b : a), [x, y] = toGround(centre)!;
+  const from = toSheet([x, y]), to = toSheet([x + east / 1000, y + north / 1000]);
+  return [1000 * (to[0] - from[0]), 1000 * (to[1] - from[1])];
 }
 
 function sidesOf(ring: readonly Position[]): Position[][] {

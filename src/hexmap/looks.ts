@@ -1,7 +1,8 @@
 // The biomes that a hex layer names as it now stands, each with its colour and sign.
 import { ParameterError } from "../core/errors.ts";
 import type { Biome } from "../render/hex/model.ts";
-import { fittingColor, signFor, signNamed } from "../render/hex/signs.ts";
+import { fittingColor, fittingColors } from "../render/hex/inks.ts";
+import { signFor, signNamed } from "../render/hex/signs.ts";
 import { nameKey, parseColor } from "../table/table_columns.ts";
 import type { Feature, Layer } from "../vector/layer.ts";
 
@@ -57,12 +58,17 @@ export function biomesIn(
   const claims = isRolled ? all.filter((claim) => !isLeftOver(claim, all, known)) : all;
 
   const biomes = new Map<string, Biome>([["", BLANK]]);
+  const claimsBy = Map.groupBy(claims, ({ key }) => key);
+  const colorOf = (key: string): string | undefined =>
+    given.get(key)?.color ?? claimsBy.get(key)?.find((it) => it.color)?.color ??
+      known.get(key)?.color;
+  const taken = new Set([...spellings.values()].map(colorOf));
   for (const [name, key] of spellings) {
     if (biomes.has(key)) continue;
-    const own = claims.filter((claim) => claim.key === key);
-    const sign = own.find((it) => it.sign)?.sign ?? known.get(key)?.sign ?? signFor(name);
-    const color = own.find((it) => it.color)?.color ?? known.get(key)?.color ??
-      fittingColor(name, sign);
+    const sign = claimsBy.get(key)?.find((it) => it.sign)?.sign ?? known.get(key)?.sign ??
+      signFor(name);
+    const color = colorOf(key) ?? fittingColor(name, sign, taken);
+    taken.add(color);
     biomes.set(key, given.get(key) ?? { name, color, sign });
   }
   return keys.map((key) => biomes.get(key)!);
@@ -91,10 +97,10 @@ function isLeftOver(
   const { key, color, sign } = claim;
   if (known.get(key)?.color === color) return false;
   const wasKnown = [...known.values()].find((biome) => biome.color === color);
-  if (wasKnown && known.has(key)) return true;
+  if (wasKnown && known.has(key) && sign !== known.get(key)!.sign) return true;
   if (wasKnown && sign === wasKnown.sign && ![sign, "none"].includes(signFor(key))) return true;
-  // Names of one kind share the colour that fits them.
-  if (color === fittingColor(key, signFor(key))) return false;
+  // In QGIS, new names of one kind share the colour that fits them.
+  if (sign === signFor(key) && fittingColors(key, sign).includes(color!)) return false;
   return all.some((other) =>
     other.key !== key && other.color === color && other.sign === sign &&
     (other.hexes > claim.hexes || known.get(other.key)?.color === color)

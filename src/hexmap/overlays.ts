@@ -1,5 +1,6 @@
 // The rivers, roads and places of a hex map, from layers in the CRS of its hexes.
 import type { Point } from "../core/marks.ts";
+import { HEX_AREA } from "../mesh/hex_lattice.ts";
 import type { Place, Route } from "../render/hex/model.ts";
 import { placeKindOf } from "../render/hex/place_signs.ts";
 import { groundPath, linesOf } from "../vector/ground_shapes.ts";
@@ -10,6 +11,8 @@ import { fieldOf, textOf } from "./looks.ts";
 
 // Anything else counts as secret, so that a doubt never shows the players too much.
 const NOT_SECRET = /^(|0|false|f|no|n|off|public|known|nein|non|-)$/i;
+// In hexes, chosen by eye.
+const LEAST_DRAINED = 2.5, RUN_ON = 1.3;
 const USUAL_WEIGHT = 0.4, STEP = 0.1, MAX_STEPS = 100_000;
 
 export function notesOf(layer: Layer): (feature: Feature) => string {
@@ -44,24 +47,28 @@ export function placesOn({ plane, toSheet, hexAt }: Layout, layer: Layer): Place
   ).filter(({ hex }) => hex >= 0);
 }
 
-/**
- * The lines that touch the sheet, weighted by their `width`. A mouth, which has no `next_id`, runs
- * on into a hex of water beside it, since the hexes' shore is not quite the land's.
- */
+/** Of the output of `rivers`, the reaches that drain enough hexes to matter at their scale. */
+export function mainRivers({ hexSize }: Layout, layer: Layer): Layer {
+  if (!("next_id" in layer.fields && "area" in layer.fields)) return layer;
+  const areaOf = ({ properties }: Feature): number => Number(properties.area ?? Infinity);
+  const largest = layer.features.map(areaOf).filter(Number.isFinite).reduce(
+    (a, b) => Math.max(a, b),
+    0,
+  );
+  const least = Math.min(LEAST_DRAINED * HEX_AREA * hexSize ** 2, largest / 4);
+  return { ...layer, features: layer.features.filter((feature) => areaOf(feature) >= least) };
+}
+
+/** The lines that touch the sheet, weighted by their `width`. A mouth has no `next_id`. */
 export function routesOn(layout: Layout, layer: Layer, isWater: (hex: number) => boolean): Route[] {
-  const { plane, toSheet, hexAt, neighboursOf, centres, width, height } = layout;
-  const field = fieldOf(layer, "width");
+  const { plane, toSheet, width, height } = layout, field = fieldOf(layer, "width");
   const routes = layer.features.flatMap(({ geometry, properties }) =>
     linesOf(geometry).map((path) => {
-      const ground = groundPath(path, plane, layer.crs).filter(([x]) => !Number.isNaN(x));
-      const line = ground.map(toSheet), end = line[line.length - 1];
-      const mouth = end && properties.next_id === null ? hexAt(end) : -1;
-      if (mouth >= 0 && !isWater(mouth)) {
-        const away = ([x, y]: Position): number => Math.hypot(x - end[0], y - end[1]);
-        const waters = neighboursOf(mouth).filter((hex) => hex >= 0 && isWater(hex));
-        line.push(
-          ...waters.map((hex) => centres[hex]).sort((a, b) => away(a) - away(b)).slice(0, 1),
-        );
+      const line = groundPath(path, plane, layer.crs).filter(([x]) => !Number.isNaN(x)).map(
+        toSheet,
+      );
+      if (line.length > 1 && properties.next_id === null) {
+        line.push(...beyondMouth(layout, line, isWater));
       }
       return { line, weight: Math.max(0, Number(properties[field!])) || 0 };
     })
@@ -71,6 +78,24 @@ export function routesOn(layout: Layout, layer: Layer, isWater: (hex: number) =>
   );
   const widest = routes.reduce((most, { weight }) => Math.max(most, weight), 0);
   return routes.map(({ line, weight }) => ({ line, weight: weight / widest || USUAL_WEIGHT }));
+}
+
+/** The hexes' shore and rim are not quite the land's, so a river runs on to meet them. */
+function beyondMouth(
+  { hexAt, neighboursOf, centres }: Layout,
+  line: readonly Position[],
+  isWater: (hex: number) => boolean,
+): Position[] {
+  const end = line[line.length - 1], mouth = hexAt(end);
+  if (mouth < 0 || isWater(mouth)) return [];
+  const away = ([x, y]: Position): number => Math.hypot(x - end[0], y - end[1]);
+  const waters = neighboursOf(mouth).filter((hex) => hex >= 0 && isWater(hex)).map((hex) =>
+    centres[hex]
+  );
+  if (waters.length) return [waters.reduce((a, b) => away(b) < away(a) ? b : a)];
+  const from = line.findLast((point) => away(point) > 0.3) ?? line[0];
+  const onward = end.map((at, axis) => at + RUN_ON * (at - from[axis]) / away(from)) as Position;
+  return away(from) > 0 && hexAt(onward) < 0 ? [onward] : [];
 }
 
 /** Points along a line, close enough to meet every hex that it crosses by more than a corner. */

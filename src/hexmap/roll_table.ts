@@ -2,9 +2,9 @@
 import { nameKey, type TableRow } from "../table/table_columns.ts";
 import { nearestName } from "../core/spelling.ts";
 import type { Color } from "../core/style.ts";
-import { mix, PAPER } from "../render/hex/inks.ts";
+import { fittingColor } from "../render/hex/inks.ts";
 import type { Biome } from "../render/hex/model.ts";
-import { fittingColor, signFor, signNamed, SIGNS } from "../render/hex/signs.ts";
+import { signFor, signNamed, SIGNS } from "../render/hex/signs.ts";
 
 export type { Biome };
 
@@ -55,12 +55,7 @@ export function biomesOf(
   }
   const taken = new Set([...biomes.values()].map(({ color }) => color));
   return new Map([...biomes].map(([key, { name, color, sign = signFor(name) }]) => {
-    // Biomes of one kind get darker and lighter shades of its colour in turn.
-    const base = fittingColor(name, sign);
-    for (let step = 0; !color; step++) {
-      const shade = mix(base, step % 2 ? "#20301c" : PAPER, 0.2 * Math.ceil(step / 2));
-      if (!taken.has(shade) || step === 6) taken.add(color = shade);
-    }
+    taken.add(color ??= fittingColor(name, sign, taken));
     return [key, { name, color, sign }];
   }));
 }

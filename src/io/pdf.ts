@@ -1,16 +1,14 @@
 // Pages of marks as a vector PDF, with PDFKit.
 import { buffer } from "node:stream/consumers";
-import bidiFactory from "bidi-js";
 import PDFDocument from "pdfkit";
 import type { Context } from "../core/context.ts";
 import { HALO, type Mark, type Page, type Paint, type Point } from "../core/marks.ts";
 import type { Provenance } from "../core/provenance.ts";
 import { emsOf, type Face, type Typecase, typecaseFor } from "./fonts.ts";
+import { ANCHORS, setLine } from "./text_runs.ts";
 
 type TextMark = Extract<Mark, { kind: "text" }>;
 
-const ANCHORS = { start: 0, middle: 0.5, end: 1 } as const;
-const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 // A figure is drawn about its origin, within this many units.
 const FIGURE_REACH = 100;
 
@@ -148,14 +146,12 @@ function writerOf(document: PDFDocument, typecase: Typecase): (marks: readonly M
         letterDigits(text, typecase.faces[bold ? 1 : 0], [x, y], size, ANCHORS[anchor], stroke);
         continue;
       }
-      const runs = visualRuns(text, bold, typecase), widths = runs.map((run) => size * emsOf(run));
-      let left = x - ANCHORS[anchor] * widths.reduce((sum, width) => sum + width, 0);
-      runs.forEach((run, at) => {
+      for (const { face, mirrored, offset } of setLine(text, anchor, !!bold, typecase)) {
         // With features, PDFKit shapes a run whole, and so keeps the order of its words.
         const options = { lineBreak: false, baseline: "alphabetic", features: [], stroke };
-        document.save().font(run.face.font, size).text(run.text, left, y, options).restore();
-        left += widths[at];
-      });
+        document.save().font(face.font, size).text(mirrored, x + size * offset, y, options)
+          .restore();
+      }
     }
   }
 
@@ -184,30 +180,4 @@ function writerOf(document: PDFDocument, typecase: Typecase): (marks: readonly M
     );
   }
   return streamOf;
-}
-
-/** From left to right, by Unicode's bidirectional algorithm. The shaper turns each run round. */
-function visualRuns(
-  text: string,
-  bold: boolean | undefined,
-  { runsOf }: Typecase,
-): ReturnType<Typecase["runsOf"]> {
-  if (!RIGHT_TO_LEFT.test(text)) return runsOf(text, bold);
-  // Its types call it a namespace, as they do for every CommonJS default.
-  const bidi = (bidiFactory as unknown as typeof bidiFactory.default)();
-  const embedding = bidi.getEmbeddingLevels(text), { levels } = embedding;
-  const pieces: number[][] = [];
-  for (const at of bidi.getReorderedIndices(text, embedding)) {
-    const last = pieces.at(-1);
-    if (last && levels[last[0]] === levels[at]) last.push(at);
-    else pieces.push([at]);
-  }
-  return pieces.flatMap((piece) => {
-    const letters = text.slice(Math.min(...piece), Math.max(...piece) + 1);
-    if (levels[piece[0]] % 2 === 0) return runsOf(letters, bold);
-    const mirrored = [...letters].map((it) => bidi.getMirroredCharacter(it) ?? it).join("");
-    return runsOf(mirrored, bold).reverse().map(({ face, text }) => (
-      { face, text: RIGHT_TO_LEFT.test(text) ? text : [...text].reverse().join("") }
-    ));
-  });
 }

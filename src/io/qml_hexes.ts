@@ -8,6 +8,7 @@ export type HexLayerStyle = LayerStyle & Required<Pick<LayerStyle, "hexes" | "ca
 
 // Millimetres from flat to flat on the screen.
 const LEAST_SIGNED = 3, LEAST_NUMBERED = 10, LEGEND_SIGN = 6.5;
+const EARTH_RADIUS = 6378137;
 const LANDFORMS = ["hills", "mountains"];
 
 export function isHexStyle(style: LayerStyle): style is HexLayerStyle {
@@ -25,10 +26,9 @@ export function hexSymbol(index: number, style: HexLayerStyle): XmlElement {
   const width = widthOf(hexes),
     defined: Record<string, string> = {
       enabled: `coalesce(${width} >= ${LEAST_SIGNED}, true)`,
-      width: `${width} * 0.95`,
-      size: `${width} * 0.95`,
+      size: width,
       // Lower where there is a number.
-      offset: `array(0, if(${width} >= ${LEAST_NUMBERED}, 0.07 * ${width}, 0))`,
+      offset: `array(0, if(${width} >= ${LEAST_NUMBERED}, 0.09 * ${width}, 0))`,
     };
   const choices = [
     hexes.landformField &&
@@ -60,13 +60,18 @@ export function hexSymbol(index: number, style: HexLayerStyle): XmlElement {
 export function hexLabelling(fieldName: string, hexes: HexStyle): XmlElement {
   const top = "make_point(x(centroid($geometry)), " +
     "0.36 * y(centroid($geometry)) + 0.64 * y_max($geometry))";
-  const Size = { active: "true", type: 3, expression: `clamp(7, 0.5 * ${widthOf(hexes)}, 14)` };
+  const [Size, Show] = [
+    `clamp(7, 0.5 * ${widthOf(hexes)}, 14)`,
+    `${widthOf(hexes)} >= ${LEAST_NUMBERED}`,
+  ]
+    .map((expression) => ({ active: "true", type: 3, expression }));
   const halo = { bufferDraw: 1, bufferSize: 0.45, bufferSizeUnits: "MM", bufferOpacity: 0.8 };
   return element("labeling", { type: "simple" }, [element("settings", {}, [
     element("text-style", {
       fieldName,
       isExpression: 0,
       fontSize: 7,
+      fontWeight: 50,
       fontSizeUnit: "Point",
       textColor: "20,20,20,255",
       textOpacity: 1,
@@ -87,7 +92,9 @@ export function hexLabelling(fieldName: string, hexes: HexStyle): XmlElement {
       scaleMin: 0,
       scaleMax: Math.round(1000 * hexes.size / LEAST_NUMBERED),
     }),
-    element("dd_properties", {}, [option({ name: "", type: "collection", properties: { Size } })]),
+    element("dd_properties", {}, [
+      option({ name: "", type: "collection", properties: { Size, Show } }),
+    ]),
   ])]);
 }
 
@@ -120,8 +127,15 @@ export function hexForm(style: HexLayerStyle): XmlElement[] {
   ];
 }
 
+/**
+ * Millimetres on the screen. In degrees, hexes are flattened and QGIS's scale falls evenly towards
+ * the pole; in Mercator, they are enlarged.
+ */
 function widthOf({ size }: HexStyle): string {
-  return `(${Number((1000 * size).toPrecision(6))} / @map_scale)`;
+  const y = "y(@map_extent_center)", north = `${y} / ${EARTH_RADIUS}`;
+  return `(${Number((1000 * size).toPrecision(6))} / @map_scale * CASE ` +
+    `WHEN @map_crs_acronym = 'longlat' THEN max(0.1, 1 - abs(${y}) / 90) ` +
+    `WHEN @map_crs_acronym = 'merc' THEN (exp(${north}) + exp(-${north})) / 2 ELSE 1 END)`;
 }
 
 function embedded(svg: string): string {

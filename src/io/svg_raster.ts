@@ -19,9 +19,10 @@ export async function rasterizeDrawing(
   warn: (message: string) => void = console.warn,
 ): Promise<Bitmap> {
   const own = await (loading ??= load()), unusual = svg.match(UNUSUAL)?.join("");
-  const typecase = unusual && await (await import("./fonts.ts")).typecaseFor(unusual, warn);
-  const fontBuffers = typecase ? [...new Set(typecase.faces.map(({ bytes }) => bytes))] : own;
-  const renderer = new Resvg(svg, {
+  const { svg: set, fonts: fontBuffers } = unusual
+    ? await (await import("./svg_fonts.ts")).withFonts(svg, unusual, warn)
+    : { svg, fonts: own };
+  const renderer = new Resvg(set, {
     fitTo: { mode: "width", value: Math.max(1, Math.round(width)) },
     font: { fontBuffers, defaultFontFamily: "PT Sans", sansSerifFamily: "PT Sans" },
   });

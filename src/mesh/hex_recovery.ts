@@ -62,7 +62,12 @@ const keyOf = (q: number, r: number): number => q * 2 ** 24 + r;
 
 /** `shells` are on the ground. Undefined if they are not hexes of one grid. */
 export function recoverLattice(shells: readonly Position[][]): RecoveredLattice | undefined {
-  const shapes = shells.map(shapeOf), whole = [...shapes.keys()].filter((at) => shapes[at].steps);
+  const shapes = shells.map(shapeOf), areas = shells.map((shell) => Math.abs(ringArea(shell)));
+  const sizes = Float64Array.from(areas.filter((_, hex) => shapes[hex].steps)).sort();
+  const usual = sizes[sizes.length >> 1];
+  // A clipped piece may have six corners too. Whole hexes in degrees shrink towards the pole.
+  const isWhole = (hex: number): boolean => !!shapes[hex].steps && areas[hex] > 0.3 * usual;
+  const whole = [...shapes.keys()].filter(isWhole);
   if (3 * whole.length < shapes.length) return undefined;
   const index = new KDBush(shapes.length);
   for (const { centre } of shapes) index.add(centre[0], centre[1]);
@@ -71,41 +76,59 @@ export function recoverLattice(shells: readonly Position[][]): RecoveredLattice 
     among.reduce((a, b) =>
       length(minus(shapes[b].centre, to)) < length(minus(shapes[a].centre, to)) ? b : a
     );
-  // A clipped piece may have six corners too, but not the usual area.
-  const areas = shells.map((shell) => Math.abs(ringArea(shell)));
-  const usual = whole.map((at) => areas[at]).sort((a, b) => a - b)[whole.length >> 1];
   const middle = [0, 1].map((axis) =>
     shapes.reduce((sum, { centre }) => sum + centre[axis] / shapes.length, 0)
   ) as Position;
-  const seed = nearest(whole.filter((at) => Math.abs(areas[at] / usual - 1) < 0.2), middle);
+  const seed = nearest(whole, middle);
   const { orientation, frame } = firstFrame(shapes[seed]);
   const reach = 1.3 * Math.max(...shapes[seed].steps!.map(length));
 
-  const frames: Frame[] = [], axials: Axial[] = [], queue = [seed];
+  const frames: Frame[] = [], axials: Axial[] = [], queue = [seed], taken = new Set([0]);
   frames[seed] = frame, axials[seed] = [0, 0];
-  const place = (hex: number, from: number): boolean => {
-    const { centre, steps } = shapes[hex], known = frames[from];
-    const exact = offsetIn(known, centre), [q, r] = rounded(exact);
-    const fits = Math.abs(exact[0] - q) < TOLERANCE && Math.abs(exact[1] - r) < TOLERANCE;
-    const size = areas[hex] / Math.abs(cross(known.q, known.r));
-    if (size > 1.5 || (steps && size > 0.9 && !fits)) return false;
-    const like = (step: Position): Position =>
-      steps!.reduce((a, b) => length(minus(b, step)) < length(minus(a, step)) ? b : a);
-    frames[hex] = steps && fits && size > 0.7
-      ? { centre, q: like(known.q), r: like(known.r) }
-      : { ...known, centre: pointIn(known, [q, r]) };
-    axials[hex] = [axials[from][0] + q, axials[from][1] + r];
-    return queue.push(hex) > 0;
+  const settle = (hex: number, from: number, [q, r]: Axial, own: Frame): void => {
+    frames[hex] = own, axials[hex] = [axials[from][0] + q, axials[from][1] + r];
+    taken.add(keyOf(...axials[hex]));
   };
-  for (let done = 0, island = 0; done < shapes.length; done++) {
+  const placeWhole = (hex: number, from: number): boolean => {
+    const { centre, steps = [] } = shapes[hex], known = frames[from];
+    const exact = offsetIn(known, centre), offset = rounded(exact);
+    const like = (step: Position): Position =>
+      steps.reduce((a, b) => length(minus(b, step)) < length(minus(a, step)) ? b : a);
+    settle(hex, from, offset, { centre, q: like(known.q), r: like(known.r) });
+    queue.push(hex);
+    return apart(exact, offset) < TOLERANCE;
+  };
+  for (let done = 0, island = 0; done < whole.length; done++) {
     if (done === queue.length) {
-      while (frames[island]) island++;
-      if (!place(island, nearest(queue, shapes[island].centre))) return undefined;
+      while (frames[whole[island]]) island++;
+      if (!placeWhole(whole[island], nearest(queue, shapes[whole[island]].centre))) {
+        return undefined;
+      }
     }
     const from = queue[done], [x, y] = frames[from].centre;
     for (const hex of index.within(x, y, reach)) {
-      if (!frames[hex] && !place(hex, from)) return undefined;
+      if (!frames[hex] && isWhole(hex) && !placeWhole(hex, from)) return undefined;
     }
+  }
+  // Large pieces first: a sliver lies near a border, and takes the side that is still free.
+  const pieces = [...shapes.keys()].filter((hex) => !frames[hex]).sort((a, b) =>
+    areas[b] - areas[a]
+  );
+  for (const hex of pieces) {
+    const { centre } = shapes[hex],
+      near = index.within(centre[0], centre[1], 3 * reach).filter(isWhole);
+    const from = nearest(near.length ? near : whole, centre), known = frames[from];
+    if (areas[hex] > 1.5 * Math.abs(cross(known.q, known.r))) return undefined;
+    const exact = offsetIn(known, centre), [q, r] = rounded(exact);
+    const [offset = [q, r] as const] = [[0, 0], ...AROUND.flat].map((
+      [a, b],
+    ): Axial => [q + a, r + b])
+      .filter((it) =>
+        apart(exact, it) < 0.7 &&
+        !taken.has(keyOf(axials[from][0] + it[0], axials[from][1] + it[1]))
+      )
+      .sort((a, b) => apart(exact, a) - apart(exact, b));
+    settle(hex, from, offset, { ...known, centre: pointIn(known, offset) });
   }
   const closest = (ground: Position): number => {
     for (const radius of [0.5 * reach, 3 * reach]) {
@@ -198,7 +221,11 @@ function shapeOf(shell: readonly Position[]): Shape {
   const isEven = steps.every((step, at) =>
     length(minus(minus(step, steps[(at + 1) % 6]), steps[(at + 5) % 6])) < 0.15 * length(step)
   );
-  return isEven ? { centre, steps } : { centre };
+  // And its corners lie opposite each other, unless it was clipped.
+  const isCentred = corners.slice(0, 3).every((corner, at) =>
+    length(minus(minus(corner, centre), minus(centre, corners[at + 3]))) < 0.1 * length(steps[at])
+  );
+  return isEven && isCentred ? { centre, steps } : { centre };
 }
 
 function offsetIn({ centre, q, r }: Frame, point: Position): Axial {
@@ -208,6 +235,12 @@ function offsetIn({ centre, q, r }: Frame, point: Position): Axial {
 
 function pointIn({ centre, q, r }: Frame, [a, b]: Axial): Position {
   return [centre[0] + a * q[0] + b * r[0], centre[1] + a * q[1] + b * r[1]];
+}
+
+/** In hexes. */
+function apart(a: Axial, b: Axial): number {
+  const q = a[0] - b[0], r = a[1] - b[1];
+  return Math.sqrt(q * q + q * r + r * r);
 }
 
 /** The hex that holds a point, by rounding its cube coordinates. */

@@ -7,7 +7,7 @@ import { biomesIn } from "../../src/hexmap/looks.ts";
 import { rasterizeDrawing } from "../../src/io/svg_raster.ts";
 import { parseTable } from "../../src/io/table_file.ts";
 import { formatColor } from "../../src/render/color.ts";
-import { borderInk, contrast, numberInk } from "../../src/render/hex/inks.ts";
+import { borderInk, contrast, fittingColors, numberInk } from "../../src/render/hex/inks.ts";
 import { SIGNS } from "../../src/render/hex/signs.ts";
 import { assert } from "../support/assert.ts";
 import { onPath, ROOT, testNeeding } from "../support/needs.ts";
@@ -121,8 +121,10 @@ Deno.test("a renamed hex takes the look of its new biome, whatever its color sti
     old = hexes.features.map((it) => it.properties);
   assert.deepEqual(looks.slice(0, 2).map(({ color, sign }) => [color, sign]), [
     ["#7d6660", "volcano"],
-    [SIGNS.forest.color, "forest"],
+    [looks[1].color, "forest"],
   ]);
+  assert.ok(fittingColors("", "forest").includes(looks[1].color));
+  assert.equal(new Set(looks.map(({ color }) => color)).size, new Set(looks).size);
   assert.equal(looks[2], looks.at(-1));
   assert.notEqual(looks[3].color, old[3].color);
   assert.ok(looks.every(({ color }, at) => at < names.length || color === old[at].color));

@@ -230,3 +230,21 @@ Deno.test("a scene names the image that was saved with it", () =>
       "isle.png",
     );
   }));
+
+Deno.test("hexes that were clipped to slivers keep their place in the grid", async () => {
+  const grid = await hexesOf({ crs: "EPSG:4326", origin: [0, 60], hexSize: "60km" });
+  const features = grid.features.map(({ geometry: { coordinates: [ring] }, properties }, at) => {
+    const [a, b] = [ring[at % 6], ring[at % 6 + 1]], centre = centreOf(grid.features[at]);
+    const inner = [0, 1].map((axis) => 0.49 * (a[axis] + b[axis]) + 0.02 * centre[axis]);
+    const isSliver = [1, 9].includes(properties.col);
+    return feature(
+      { type: "Polygon", coordinates: [isSliver ? [a, b, inner, a] : ring] },
+      properties,
+    );
+  });
+  const { lattice } = layoutOf({ ...grid, features });
+  assert.deepEqual(
+    features.map((_, hex) => lattice.cellOf(hex)),
+    features.map(({ properties: { col, row } }) => [col - 1, row - 1]),
+  );
+});

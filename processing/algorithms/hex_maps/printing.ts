@@ -2,9 +2,21 @@
 import type { Context } from "../../../src/core/context.ts";
 import { DataError } from "../../../src/core/errors.ts";
 import { POINTS_PER_MM } from "../../../src/core/marks.ts";
-import { type Layout, layoutOf, northOf, sidesBetween } from "../../../src/hexmap/layout.ts";
+import {
+  type Layout,
+  layoutOf,
+  northOf,
+  sidesBetween,
+  stretchOf,
+} from "../../../src/hexmap/layout.ts";
 import { fieldOf, textOf } from "../../../src/hexmap/looks.ts";
-import { crossedAtTop, placesOn, routesOn, withoutSecrets } from "../../../src/hexmap/overlays.ts";
+import {
+  crossedAtTop,
+  mainRivers,
+  placesOn,
+  routesOn,
+  withoutSecrets,
+} from "../../../src/hexmap/overlays.ts";
 import { typecaseFor } from "../../../src/io/fonts.ts";
 import { pngDataUri } from "../../../src/io/picture_file.ts";
 import { createCubicSampler } from "../../../src/raster/cubic.ts";
@@ -46,12 +58,19 @@ export interface Print {
   draw(): Promise<Drawing>;
 }
 
+const MOST_STRETCH = 1.1;
 // The relief has so many pixels across a hex, up to so many in all.
 const RELIEF_PER_HEX = 56, RELIEF_PIXELS = 1_600_000;
 
 export async function preparePrint(job: PrintJob, context: Context): Promise<Print> {
   const { hexes, biomes, hexWidth, hexPixels, paper = "a4" } = job, layout = layoutOf(hexes);
   await context.progress(0.3);
+  if (stretchOf(layout) > MOST_STRETCH) {
+    context.warn(
+      `On the ground, the hexes are ${stretchOf(layout).toFixed(1)} times as long one way as the ` +
+        "other. They print regular, so the scale is only a mean. hex-grid makes true ones.",
+    );
+  }
   const isWater = (hex: number): boolean => SIGNS[biomes[hex].sign].water ?? false;
   const forPlayers = job.audience === "players";
   async function overlay<T>(
@@ -73,7 +92,10 @@ export async function preparePrint(job: PrintJob, context: Context): Promise<Pri
   const printed = new Map(
     [...new Set(biomes)].map((it) => [it, { ...it, color: opaque(it.color) }]),
   );
-  const rivers = await overlay("rivers", (layer) => routesOn(layout, layer, isWater));
+  const rivers = await overlay(
+    "rivers",
+    (layer) => routesOn(layout, mainRivers(layout, layer), isWater),
+  );
   const roads = await overlay("roads", (layer) => routesOn(layout, layer, () => false));
   await context.progress(0.6);
   const crossed = crossedAtTop(layout, [...rivers, ...roads]);
@@ -164,6 +186,6 @@ async function reliefOf(
   const heights = hasSea ? values.map((it) => it < 0 ? 0.1 * it : it) : values;
   const transform = [0, step, 0, 0, 0, -step] as const;
   return pngDataUri(
-    reliefOverlay({ grid: { width, height, transform, crs: null }, values: heights }),
+    reliefOverlay({ grid: { width, height, transform, crs: null }, values: heights }, perHex / 3),
   );
 }

@@ -4,14 +4,32 @@ Start QGIS with the plugin on QGIS_PLUGINPATH, and with `--code` and this file.
 """
 
 import os
+import subprocess
 import traceback
 from typing import Any
 
-from qgis.core import QgsApplication
-from qgis.PyQt.QtCore import QEventLoop, Qt, QTimer
-from qgis.PyQt.QtGui import QImage
-from qgis.PyQt.QtWidgets import QDockWidget, QTreeView
+from qgis.core import (
+    QgsApplication,
+    QgsFeature,
+    QgsGeometry,
+    QgsProject,
+    QgsRectangle,
+    QgsVectorLayer,
+)
+from qgis.gui import QgsAttributeEditorContext
+from qgis.PyQt.QtCore import QEventLoop, QTimer
+from qgis.PyQt.QtTest import QTest
+from qgis.PyQt.QtWidgets import QComboBox, QDockWidget, QTreeView
 from qgis.utils import iface, loadPlugin, plugins, startPlugin
+
+PLACES = (
+    (-122.0, 37.9, "Goldgate", "capital"),
+    (-111.9, 40.8, "Saltmere", "town"),
+    (-104.9, 39.7, "Highgate", "city"),
+    (-122.4, 48.3, "Rainhaven", "town"),
+    (-112.1, 36.1, "The Great Cleft", "dungeon"),
+    (-106.0, 47.5, "Fort Lonesome", "castle"),
+)
 
 
 def pause(seconds: float) -> None:
@@ -41,6 +59,45 @@ def run(name: str, picture: bool = False, **parameters: Any) -> Any:
     return iface.activeLayer()
 
 
+def named(name: str) -> Any:
+    return QgsProject.instance().mapLayersByName(name)[0]
+
+
+def edit(hexes: Any) -> None:
+    """Types a biome of the table into one hex's form, and a new name into another's."""
+    hexes.startEditing()
+    for x, y, name in ((-121.8, 46.5, "Volcano"), (-115.5, 45.5, "Haunted Forest")):
+        place = QgsGeometry.fromWkt(f"POINT({x} {y})")
+        feature = next(it for it in hexes.getFeatures() if it.geometry().contains(place))
+        form = iface.getFeatureForm(hexes, feature)
+        form.setMode(QgsAttributeEditorContext.Mode.SingleEditMode)
+        form.resize(430, 700)
+        form.show()
+        form.activateWindow()
+        box = form.findChild(QComboBox, "biome")
+        pause(1)
+        box.setFocus()
+        pause(1)
+        QTest.keyClicks(box.lineEdit(), name)
+        box.completer().popup().hide()
+        shoot(form, "form")
+        form.accept()
+    shoot(iface.mainWindow(), "hexes")
+    hexes.commitChanges()
+
+
+def draw_places() -> Any:
+    layer = QgsVectorLayer(
+        "Point?crs=EPSG:4326&field=name:string&field=kind:string", "Places", "memory"
+    )
+    for x, y, *attributes in PLACES:
+        feature = QgsFeature(layer.fields())
+        feature.setGeometry(QgsGeometry.fromWkt(f"POINT({x} {y})"))
+        feature.setAttributes(attributes)
+        layer.dataProvider().addFeature(feature)
+    return QgsProject.instance().addMapLayer(layer)
+
+
 def follow() -> None:
     loadPlugin("terrarill")
     startPlugin("terrarill")
@@ -67,14 +124,20 @@ def follow() -> None:
     iface.messageBar().clearWidgets()
     shoot(window, "toolbox")
 
+    run("climate", DEM=dem)
+    celsius, rain = (named(name) for name in ("Temperature", "Precipitation"))
     rivers = run("rivers", picture=True, DEM=dem, SEA_LEVEL=0)
-    page = os.path.abspath("tutorial-map.png")
-    run("die-drop-hexmap", DEM=dem, RIVERS=rivers, TABLE_BUILT_IN="earth", MAP=page)
-    window.findChild(QDockWidget, "ResultsViewer").hide()
-    QImage(page).scaledToWidth(900, Qt.TransformationMode.SmoothTransformation).save(page)
-    iface.mapCanvas().zoomByFactor(0.55)
+    land = {"DEM": dem, "RIVERS": rivers, "TEMPERATURE": celsius, "PRECIPITATION": rain}
+    hexes = run("die-drop-hexmap", **land, TABLE_BUILT_IN="earth", HEX_SIZE=120700.8)
+    iface.mapCanvas().setExtent(QgsRectangle(-125, 42.5, -114, 49))
+    iface.mapCanvas().refresh()
     iface.messageBar().clearWidgets()
-    shoot(window, "hexes")
+
+    edit(hexes)
+    page = os.path.abspath("tutorial-map.pdf")
+    sheet = {"TITLE": "The Far West", "DEM": dem, "RIVERS": rivers, "PLACES": draw_places()}
+    run("print-hexmap", HEXES=hexes, **sheet, PAPER="a3", OUTPUT=page)
+    subprocess.run(["pdftoppm", "-r", "100", "-singlefile", "-png", page, page[:-4]], check=True)
 
     plugin = plugins["terrarill"]
     plugin._open_model()

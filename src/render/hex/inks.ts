@@ -2,7 +2,7 @@
 import type { Mark, Paint } from "../../core/marks.ts";
 import type { Color } from "../../core/style.ts";
 import { formatColor, parseColor } from "../color.ts";
-import { type Role, SIGNS } from "./signs.ts";
+import { PLAIN_COLORS, type Role, SIGNS } from "./signs.ts";
 
 export const INK = "#26221e", PAPER = "#ffffff";
 // WCAG 2's least contrast for small text, and one for lines that is chosen by eye.
@@ -19,6 +19,25 @@ export function mix(from: Color, to: Color, share: number): Color {
 /** A colour as it looks on white paper. */
 export function opaque(color: Color): Color {
   return mix(PAPER, color, parseColor(color)[3] / 255);
+}
+
+/** The colours that suit a biome which was given none, the best first. */
+export function fittingColors(biome: string, sign: string): Color[] {
+  const plain = PLAIN_COLORS.map((_, at, all) => all[(biome.length + at) % all.length]);
+  const bases = sign === "none" ? plain : [SIGNS[sign].color];
+  return [0, 1, 2, 3, 4, 5].flatMap((step) =>
+    bases.map((base) => mix(base, step % 2 ? PAPER : "#20301c", 0.2 * Math.ceil(step / 2)))
+  );
+}
+
+/** The first of them that is not `taken`. */
+export function fittingColor(
+  biome: string,
+  sign: string,
+  taken: ReadonlySet<Color | undefined>,
+): Color {
+  const colors = fittingColors(biome, sign);
+  return colors.find((color) => !taken.has(color)) ?? colors[0];
 }
 
 /** WCAG 2's ratio, from 1 to 21. */
@@ -40,7 +59,7 @@ function standingOut(color: Color, ratio: number, least: number): Color {
 }
 
 export function numberInk(color: Color): Color {
-  return standingOut(color, TEXT_CONTRAST, 0.68);
+  return standingOut(color, TEXT_CONTRAST, 0.82);
 }
 
 export function borderInk(color: Color): Color {

@@ -187,7 +187,7 @@ function indexPage(
   measure: Measure,
 ): Page {
   const shrink = largest / hex;
-  const overview = painterOf({ ...map, numbered: false, places: [] }, largest, measure).paint();
+  const overview = painterOf({ ...map, numbered: false }, largest, measure).paint();
   const grid = tiles.flatMap((tile): Mark[] => {
     // To the middle of each overlap, so that neighbours meet in one line.
     const [left, top, right, bottom] = tile.window.map((side, at) => {

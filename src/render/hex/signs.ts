@@ -282,8 +282,3 @@ export function signNamed(text: string): string | undefined {
   const name = text.trim().toLowerCase().replace(/[\s_]+/g, "-");
   return [name, `${name}s`, name.replace(/s$/, "")].find((it) => Object.hasOwn(SIGNS, it));
 }
-
-/** A colour for a biome that was given none. */
-export function fittingColor(biome: string, sign: string): Color {
-  return sign === "none" ? PLAIN_COLORS[biome.length % PLAIN_COLORS.length] : SIGNS[sign].color;
-}

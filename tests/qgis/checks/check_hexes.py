@@ -9,7 +9,7 @@ from qgis.PyQt.QtTest import QTest
 from support import TEMPORARY, Check, loaded, painted_colors
 from terrarill.editors import open_to_new_names
 
-VOLCANO, LAVA, FOREST = "#7d6660", "#e8642c", "#64a05a"
+VOLCANO, LAVA, MUSHROOM = "#7d6660", "#e8642c", "#b78fb8"
 
 
 class Editing(Check):
@@ -31,16 +31,16 @@ class Editing(Check):
             layer = self.roll(target)
             if target != TEMPORARY:
                 layer = self.project.addMapLayer(QgsVectorLayer(layer.source()))
-            self.assertFalse({VOLCANO, LAVA, FOREST} & painted_colors(layer))
+            self.assertFalse({VOLCANO, LAVA, MUSHROOM} & painted_colors(layer))
             for name, sign, colors in [
                 ("Volcano", "volcano", {VOLCANO, LAVA}),
-                ("Elder's Wood", "forest", {FOREST}),
-                ("Old volcanic waste", "volcano", {VOLCANO, LAVA}),
+                ("Elder's Fungus", "mushrooms", {MUSHROOM}),
+                ("Old volcanic waste", "volcano", {LAVA}),
             ]:
                 self.assertEqual(self.rename(layer, name)["sign"], sign)
-                self.assertEqual({VOLCANO, LAVA, FOREST} & painted_colors(layer), colors)
+                self.assertEqual({VOLCANO, LAVA, MUSHROOM} & painted_colors(layer), colors)
                 svg = self.printed(layer).read_text(encoding="utf-8")
-                self.assertEqual({it for it in (VOLCANO, LAVA, FOREST) if it in svg}, colors)
+                self.assertEqual({it for it in (VOLCANO, LAVA, MUSHROOM) if it in svg}, colors)
             color = self.rename(layer, "Xanadu")["color"]
             self.assertIn(color, painted_colors(layer))
             self.assertIn(color, self.printed(layer).read_text(encoding="utf-8"))
