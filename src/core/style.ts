@@ -65,19 +65,25 @@ export interface LayerStyle {
 export interface HexStyle {
   /** Metres, flat to flat. */
   readonly size: number;
-  /** That of each category. An SVG is a square as wide as a hex. */
-  readonly signs: readonly { readonly name: string; readonly svg: string }[];
+  /** That of each category. */
+  readonly signs: readonly HexSign[];
   /** For names that are no category. */
-  readonly spareSigns: readonly {
-    readonly name: string;
-    readonly color: Color;
-    readonly svg: string;
-  }[];
+  readonly spareSigns: readonly HexSign[];
   /** The first pattern that such a name matches gives its sign. */
   readonly signWords: readonly (readonly [pattern: string, sign: string])[];
   /** For names that match none, by their length. */
   readonly plainColors: readonly Color[];
-  /** It names a sign that stands in for the category's. */
   readonly landformField?: string;
   readonly notesField?: string;
+}
+
+/** @internal */
+export interface HexSign {
+  readonly name: string;
+  /** That of the hex under it. */
+  readonly color: Color;
+  /** A square as wide as a hex. */
+  readonly svg: string;
+  /** What stands in for it on each landform, if the layer has those. */
+  readonly landforms: Readonly<Record<string, string>>;
 }

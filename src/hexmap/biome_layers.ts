@@ -1,9 +1,9 @@
 // Hexes and regions as layers that open coloured by biome.
 import type { Crs } from "../raster/crs.ts";
 import { type Feature, feature, type Layer } from "../vector/layer.ts";
-import type { LayerStyle } from "../core/style.ts";
+import type { HexSign, LayerStyle } from "../core/style.ts";
 import { fittingColor, signMarks } from "../render/hex/inks.ts";
-import { PLAIN_COLORS, SIGN_WORDS, SIGNS } from "../render/hex/signs.ts";
+import { PLAIN_COLORS, SIGN_WORDS, signOn, SIGNS } from "../render/hex/signs.ts";
 import { marksSvg } from "../render/marks_svg.ts";
 import type { Biome } from "./roll_table.ts";
 import type { Zoning } from "./zones.ts";
@@ -39,16 +39,20 @@ export function hexStyle(
   const taken = new Set(biomes.map(({ color }) => color));
   const field = (name: string): string | undefined =>
     Object.keys(fields).find((it) => it.toLowerCase() === name);
+  const landforms = field("landform") ? ["hills", "mountains"] : [];
+  const signOf = (name: string, color: string): HexSign => ({
+    name,
+    color,
+    svg: icon(name, color),
+    landforms: Object.fromEntries(landforms.map((form) => [form, icon(signOn(form, name), color)])),
+  });
   return {
     ...biomeStyle(biomes),
     labelField: field("label"),
     hexes: {
       size,
-      signs: biomes.map(({ sign, color }) => ({ name: sign, svg: icon(sign, color) })),
-      spareSigns: Object.keys(SIGNS).map((name) => {
-        const color = fittingColor("", name, taken);
-        return { name, color, svg: icon(name, color) };
-      }),
+      signs: biomes.map(({ sign, color }) => signOf(sign, color)),
+      spareSigns: Object.keys(SIGNS).map((sign) => signOf(sign, fittingColor("", sign, taken))),
       signWords: SIGN_WORDS,
       plainColors: PLAIN_COLORS,
       landformField: field("landform"),

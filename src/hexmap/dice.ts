@@ -72,7 +72,7 @@ export function squaredDistance(a: Position, b: Position): number {
   return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2;
 }
 
-function indexOf(places: readonly Position[]): KDBush {
+export function indexOf(places: readonly Position[]): KDBush {
   const index = new KDBush(places.length);
   for (const place of places) index.add(place[0], place[1]);
   return index.finish();

@@ -1,6 +1,5 @@
 // A die drop that follows the land. Each hex has its own faces, so none takes a neighbour's by
 // mistake; the dice fall as d100s, and choose among the biomes that fit.
-import KDBush from "kdbush";
 import type { Context } from "../core/context.ts";
 import { POINT, refineMesh } from "../mesh/cell_mesh.ts";
 import { type HexGrid, hexMesh } from "../mesh/hex_grid.ts";
@@ -8,7 +7,7 @@ import type { Biome } from "../render/hex/model.ts";
 import { SIGNS } from "../render/hex/signs.ts";
 import { celsiusBands, celsiusOfFace, diceBands, type Faces, terrainBands } from "./bands.ts";
 import { MOISTURES } from "./biome_table.ts";
-import { type Die, squaredDistance } from "./dice.ts";
+import { type Die, indexOf, squaredDistance } from "./dice.ts";
 import type { DieKind } from "./dice_layer.ts";
 import { diceSurface } from "./dice_surface.ts";
 import { cellZones, type DieDrop, type DieDropSettings, dropAll, usualDice } from "./die_drop.ts";
@@ -171,9 +170,7 @@ export async function fittedDrop(
 }
 
 function nearestFaces(grid: HexGrid, dice: readonly Die[]): Int32Array {
-  const index = new KDBush(dice.length);
-  for (const { place } of dice) index.add(place[0], place[1]);
-  index.finish();
+  const index = indexOf(dice.map(({ place }) => place));
   const spacing = grid.lattice.size * Math.sqrt(grid.slots.length / dice.length);
   return grid.slots.map((_, hex) => {
     const centre = centreOf(grid, hex),

@@ -5,6 +5,7 @@ import { biomesOn } from "../render/hex/furniture.ts";
 import { opaque, signMarks } from "../render/hex/inks.ts";
 import type { HexMap, Route } from "../render/hex/model.ts";
 import { placeMarks } from "../render/hex/place_signs.ts";
+import { signOn } from "../render/hex/signs.ts";
 import { marksSvg } from "../render/marks_svg.ts";
 import { stepsAlong } from "./overlays.ts";
 
@@ -51,7 +52,7 @@ export function textMapper(map: HexMap, lattice: RecoveredLattice): string {
   );
   const placesIn = Map.groupBy(map.places, ({ hex }) => hex);
   const hexLines = map.hexes.map(({ biome, landform }, hex) => {
-    const own = placesIn.get(hex) ?? [], sign = landform ?? biome.sign, kind = own[0]?.kind;
+    const own = placesIn.get(hex) ?? [], sign = signOn(landform, biome.sign), kind = own[0]?.kind;
     const mark = kind ? typeOf(kind, kind, () => figure(placeMarks(kind))) : sign !== "none" &&
       typeOf(sign + biome.color, `${sign}-sign`, () => figure(signMarks(sign, biome.color)));
     const names = own.map(({ name }) => name).filter(Boolean).join(", ");

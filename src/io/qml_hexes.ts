@@ -1,5 +1,4 @@
 // The style of a hex map in QGIS: signs, numbers, and a form whose choice of biome sets the rest.
-import { Buffer } from "node:buffer";
 import type { HexStyle, LayerStyle } from "../core/style.ts";
 import { option, type Options, quoted, rgba, symbolLayer, symbolOf } from "./qml_symbols.ts";
 import { element, type XmlElement } from "./xml.ts";
@@ -9,7 +8,6 @@ export type HexLayerStyle = LayerStyle & Required<Pick<LayerStyle, "hexes" | "ca
 // Millimetres from flat to flat on the screen.
 const LEAST_SIGNED = 3, LEAST_NUMBERED = 10, LEGEND_SIGN = 6.5;
 const EARTH_RADIUS = 6378137;
-const LANDFORMS = ["hills", "mountains"];
 
 export function isHexStyle(style: LayerStyle): style is HexLayerStyle {
   return !!style.hexes && !!style.categories;
@@ -18,11 +16,6 @@ export function isHexStyle(style: LayerStyle): style is HexLayerStyle {
 /** The fill and the sign of a category, or of all other names where `index` is past the last. */
 export function hexSymbol(index: number, style: HexLayerStyle): XmlElement {
   const { hexes, categories: { entries } } = style, own = hexes.signs[index];
-  const spares = (names?: readonly string[]): string =>
-    mapOf(
-      hexes.spareSigns.filter(({ name }) => names?.includes(name) ?? true)
-        .map(({ name, svg }) => [name, embedded(svg)]),
-    );
   const width = widthOf(hexes),
     defined: Record<string, string> = {
       enabled: `coalesce(${width} >= ${LEAST_SIGNED}, true)`,
@@ -30,12 +23,17 @@ export function hexSymbol(index: number, style: HexLayerStyle): XmlElement {
       // Lower where there is a number.
       offset: `array(0, if(${width} >= ${LEAST_NUMBERED}, 0.09 * ${width}, 0))`,
     };
-  const choices = [
-    hexes.landformField &&
-    `map_get(${spares(LANDFORMS)}, coalesce(${quoted(hexes.landformField)}, ''))`,
-    !own && `map_get(${spares()}, ${signFormula(style)})`,
-  ].filter(Boolean);
-  if (choices.length) defined.name = `coalesce(${choices.join(", ")})`;
+  if (!own || hexes.landformField) {
+    const pictures = (own ? [own] : hexes.spareSigns).flatMap(({ name, svg, landforms }) =>
+      Object.entries({ "": svg, ...landforms }).map((
+        [form, it],
+      ) => [`${name} ${form}`, embedded(it)])
+    );
+    const form = hexes.landformField ? `coalesce(${quoted(hexes.landformField)}, '')` : "''";
+    defined.name = `map_get(${mapOf(pictures)}, ${
+      own ? text(own.name) : signFormula(style)
+    } || ' ' || ${form})`;
+  }
   const svg = own?.svg ?? hexes.spareSigns.at(-1)!.svg;
   const marker = symbolLayer("SvgMarker", { name: embedded(svg), size: LEGEND_SIGN }, defined);
   const fill = symbolLayer("SimpleFill", {
@@ -115,7 +113,11 @@ export function hexForm(style: HexLayerStyle): XmlElement[] {
     element("fieldConfiguration", {}, [
       widget(field, "ValueMap", { map: listOf(names), terrarillTakesNew: "true" }),
       ...landformField
-        ? [widget(landformField, "ValueMap", { map: [none, ...listOf(LANDFORMS)] })]
+        ? [
+          widget(landformField, "ValueMap", {
+            map: [none, ...listOf(Object.keys(style.hexes.spareSigns[0].landforms))],
+          }),
+        ]
         : [],
       ...notesField ? [widget(notesField, "TextEdit", { IsMultiline: "true" })] : [],
     ]),
@@ -139,7 +141,7 @@ function widthOf({ size }: HexStyle): string {
 }
 
 function embedded(svg: string): string {
-  return `base64:${Buffer.from(svg).toString("base64")}`;
+  return `base64:${btoa(svg)}`;
 }
 
 function text(value: string): string {

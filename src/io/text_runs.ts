@@ -19,7 +19,7 @@ export function setLine(line: string, anchor: string, bold: boolean, typecase: T
   const runs = RIGHT_TO_LEFT.test(line)
     ? reordered(line, bold, typecase)
     : typecase.runsOf(line, bold).map((run) => ({ ...run, mirrored: run.text }));
-  const widths = runs.map(emsOf);
+  const widths = runs.map(({ face, mirrored }) => emsOf({ face, text: mirrored }));
   let offset = -ANCHORS[anchor] * widths.reduce((sum, width) => sum + width, 0);
   return runs.map((run, at) => ({ ...run, offset: (offset += widths[at]) - widths[at] }));
 }
@@ -39,7 +39,10 @@ function reordered(line: string, bold: boolean, { runsOf }: Typecase): Omit<SetR
     if (levels[piece[0]] % 2 === 0) return runs.map((run) => ({ ...run, mirrored: run.text }));
     return runs.reverse().map(({ face, text }) => {
       const letters = [...text].map((it) => bidi.getMirroredCharacter(it) ?? it);
-      if (RIGHT_TO_LEFT.test(text)) return { face, text, mirrored: letters.join("") };
+      if (RIGHT_TO_LEFT.test(text)) {
+        // The marks keep a space at either end on its own side.
+        return { face, text: `\u200f${text}\u200f`, mirrored: letters.join("") };
+      }
       // No shaper turns bare punctuation round.
       const turned = letters.reverse().join("");
       return { face, text: turned, mirrored: turned };

@@ -2,9 +2,9 @@
 //
 // From a hex in the middle, each hex places those around it with its own sides as the measure. So
 // the grid may be turned, stretched, bent by a projection, drawn by hand or clipped at a border.
-import KDBush from "kdbush";
 import type { Position } from "../vector/layer.ts";
 import { ringArea } from "../vector/ground_shapes.ts";
+import { centreIndex } from "./centre_index.ts";
 import { HEX_AREA, inLanes, type Orientation } from "./hex_lattice.ts";
 
 /** Axial coordinates: q counts lanes, and r runs along them. */
@@ -69,9 +69,7 @@ export function recoverLattice(shells: readonly Position[][]): RecoveredLattice 
   const isWhole = (hex: number): boolean => !!shapes[hex].steps && areas[hex] > 0.3 * usual;
   const whole = [...shapes.keys()].filter(isWhole);
   if (3 * whole.length < shapes.length) return undefined;
-  const index = new KDBush(shapes.length);
-  for (const { centre } of shapes) index.add(centre[0], centre[1]);
-  index.finish();
+  const within = centreIndex(shapes.map(({ centre }) => centre), Math.sqrt(usual));
   const nearest = (among: readonly number[], to: Position): number =>
     among.reduce((a, b) =>
       length(minus(shapes[b].centre, to)) < length(minus(shapes[a].centre, to)) ? b : a
@@ -106,7 +104,7 @@ export function recoverLattice(shells: readonly Position[][]): RecoveredLattice 
       }
     }
     const from = queue[done], [x, y] = frames[from].centre;
-    for (const hex of index.within(x, y, reach)) {
+    for (const hex of within(x, y, reach)) {
       if (!frames[hex] && isWhole(hex) && !placeWhole(hex, from)) return undefined;
     }
   }
@@ -116,7 +114,7 @@ export function recoverLattice(shells: readonly Position[][]): RecoveredLattice 
   );
   for (const hex of pieces) {
     const { centre } = shapes[hex],
-      near = index.within(centre[0], centre[1], 3 * reach).filter(isWhole);
+      near = within(centre[0], centre[1], 3 * reach).filter(isWhole);
     const from = nearest(near.length ? near : whole, centre), known = frames[from];
     if (areas[hex] > 1.5 * Math.abs(cross(known.q, known.r))) return undefined;
     const exact = offsetIn(known, centre), [q, r] = rounded(exact);
@@ -132,7 +130,7 @@ export function recoverLattice(shells: readonly Position[][]): RecoveredLattice 
   }
   const closest = (ground: Position): number => {
     for (const radius of [0.5 * reach, 3 * reach]) {
-      const near = index.within(ground[0], ground[1], radius);
+      const near = within(ground[0], ground[1], radius);
       if (near.length) return nearest(near, ground);
     }
     return seed;

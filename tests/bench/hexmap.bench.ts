@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { outputOf } from "../support/process.ts";
-import { fastest, PEERS, row, secondsText, timeOurs, WORK } from "./harness.ts";
+import { fastest, PEERS, releaseRow, row, secondsText, timeOurs, WORK } from "./harness.ts";
 
 function roll(side, dice, repeats) {
   const path = join(WORK, `hexmap${side}.gpkg`);
@@ -29,7 +29,29 @@ export default async function () {
     return { seconds: JSON.parse(line.trim().split("\n").at(-1)).total_wall_s };
   });
   const small = await roll(100, 60), large = await roll(300, 200), huge = await roll(1000, 600, 1);
+  const printed = await timeOurs([
+    "print-hexmap",
+    join(WORK, "hexmap100.gpkg"),
+    join(WORK, "hexmap.pdf"),
+  ]);
+  const plain = [
+    "die-drop-hexmap",
+    "--output",
+    join(WORK, "plain.gpkg"),
+    "--cols",
+    100,
+    "--dice",
+    60,
+  ];
   return [
+    row(
+      "Printing 100 × 100 hexes to PDF against rolling them, whole processes",
+      printed.seconds / small.seconds,
+      "×",
+      { atMost: 3 },
+      secondsText(printed.seconds, small.seconds),
+    ),
+    await releaseRow("Rolling 100 × 100 hexes", plain, 1),
     row(
       "100 × 100 hexes, whole process against stock QGIS without its start-up",
       peer.seconds / small.seconds,

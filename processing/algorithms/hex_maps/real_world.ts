@@ -100,10 +100,13 @@ function onGround({ plane, crs }: HexGrid, path: Position[]): Position[] {
 async function lakesOn(grid: HexGrid, lakes: Layer, context: Context): Promise<Uint8Array> {
   const polygons = (await layerIn(lakes, grid.crs)).features
     .flatMap(({ geometry }) => polygonsOf(geometry));
-  const wet = lakeHexes(grid, polygons.map((rings) => rings.map((ring) => onGround(grid, ring))));
-  if (polygons.length && !wet.includes(1)) {
-    context.warn("No lake of lakes is on the map and as large as half a hex.");
+  const shores = polygons.map((rings) => rings.map((ring) => onGround(grid, ring)));
+  const wet = lakeHexes(grid, shores);
+  let isOnMap = wet.includes(1) || !shores.length;
+  for (const [shore] of isOnMap ? [] : shores) {
+    hexesAlong(grid.lattice, shore, 0, () => isOnMap = true);
   }
+  if (!isOnMap) context.warn("Nothing of lakes lies on the map. Check its CRS.");
   return wet;
 }
 

@@ -1,6 +1,6 @@
 // Where the numbers of hexes and the names of places go. Everything here is in points.
-import KDBush from "kdbush";
 import { type Measure, type Point, wrapText } from "../../core/marks.ts";
+import { centreIndex } from "../../mesh/centre_index.ts";
 import { type Box, boxAround, type HexMap, overlap, type Place } from "./model.ts";
 import { PLACE_REACH, PLACE_SIGNS } from "./place_signs.ts";
 
@@ -82,11 +82,13 @@ export function placeLabels(
   if (!map.places.length) return labelling;
 
   const scaled = ([x, y]: Point): Point => [x * hex, y * hex];
-  const centres = map.hexes.map(({ centre }) => scaled(centre)), index = new KDBush(centres.length);
-  for (const centre of centres) index.add(...centre);
-  index.finish();
-  const near = (box: Box): number[] =>
-    index.range(box[0] - hex, box[1] - hex, box[2] + hex, box[3] + hex);
+  const centres = map.hexes.map(({ centre }) => scaled(centre)), within = centreIndex(centres, hex);
+  const near = ([left, top, right, bottom]: Box): number[] =>
+    within(
+      (left + right) / 2,
+      (top + bottom) / 2,
+      hex + Math.hypot(right - left, bottom - top) / 2,
+    );
   const numbersUnder = (box: Box): number[] =>
     near(box).filter((at) => {
       if (!numbering) return false;

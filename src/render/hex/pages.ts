@@ -24,7 +24,7 @@ import { INK, PAPER } from "./inks.ts";
 import { numberingAt, numberWidth } from "./labels.ts";
 import type { Box, HexMap } from "./model.ts";
 import { painterOf } from "./painter.ts";
-import { type Arrangement, arrangements } from "./sheet.ts";
+import { type Arrangement, arrangements, zoomed } from "./sheet.ts";
 
 /** Millimetres, upright. */
 const PAPERS = {
@@ -75,11 +75,14 @@ export class PaperMap {
   constructor(map: HexMap, size: Paper, asked: number | undefined, measure: Measure) {
     const [short, long] = PAPERS[size].map((mm) => mm * POINTS_PER_MM);
     const papers: Point[] = [[short, long], [long, short]], entries = legendEntries(map, measure);
+    // The furniture grows with the paper, though more slowly.
+    const zoom = Math.max(1, PAPERS[size][1] / PAPERS.a4[1]) ** 0.6;
     const best = (legend: readonly Block[], foot: number): Fitted =>
-      papers.flatMap((paper) =>
-        arrangements(map, legend, [paper[0] - 2 * MARGIN, paper[1] - 2 * MARGIN - foot], measure)
-          .map((it) => ({ ...it, paper }))
-      ).reduce((a, b) => b.largest > a.largest ? b : a);
+      papers.flatMap((paper) => {
+        const room = [paper[0] - 2 * MARGIN, paper[1] - 2 * MARGIN - foot];
+        return arrangements(map, legend, [room[0] / zoom, room[1] / zoom], measure)
+          .map((it) => ({ ...zoomed(it, zoom), paper }));
+      }).reduce((a, b) => b.largest > a.largest ? b : a);
     // A legend that would crowd the map out gets pages of its own.
     const apart = best(entries, 0).largest < 0.55 * best([], 0).largest;
     const legend = apart ? [] : entries, whole = best(legend, 0);

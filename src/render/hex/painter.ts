@@ -6,7 +6,7 @@ import { borderInk, INK, numberInk, PAPER, signMarks } from "./inks.ts";
 import { numberingAt, numberWidth, placeLabels, placeScale } from "./labels.ts";
 import { type Box, boxAround, type DrawnHex, type HexMap, overlap, type Route } from "./model.ts";
 import { placeMarks } from "./place_signs.ts";
-import { SIGNS } from "./signs.ts";
+import { signOn, SIGNS } from "./signs.ts";
 
 export interface Painter {
   /** What shows in a window, or everything. Both are in points from the map's top left. */
@@ -63,7 +63,7 @@ export function painterOf(map: HexMap, hex: number, measure: Measure): Painter {
   const lineOf = ({ line }: Route): Point[] => thinned(line.map(scaled));
   const ringsOf = (members: readonly number[]): Point[][] =>
     members.flatMap((at) => map.hexes[at].rings.map((ring) => ring.map(scaled)));
-  const signOf = ({ biome, landform }: DrawnHex): string => landform ?? biome.sign;
+  const signOf = ({ biome, landform }: DrawnHex): string => signOn(landform, biome.sign);
   const isWater = (at: number): boolean => SIGNS[map.hexes[at].biome.sign].water ?? false;
 
   function paint(window: Box = [-Infinity, -Infinity, Infinity, Infinity]): Mark[] {

@@ -106,6 +106,21 @@ export function arrangements(
   return [below, beside];
 }
 
+/** The same with larger furniture. */
+export function zoomed({ largest, compose }: Arrangement, zoom: number): Arrangement {
+  return {
+    largest: largest * zoom,
+    compose(hex, marks): Block {
+      const block = compose(hex / zoom, [{ kind: "group", scale: 1 / zoom, marks }]);
+      return {
+        width: block.width * zoom,
+        height: block.height * zoom,
+        marks: [{ kind: "group", scale: zoom, marks: block.marks }],
+      };
+    },
+  };
+}
+
 /** As large as it needs to be. At 96 pixels to the inch, its hexes are `asked` points across. */
 export function hexSheet(map: HexMap, asked: number | undefined, measure: Measure): Drawing {
   const span = Math.max(map.width, map.height);
@@ -114,11 +129,11 @@ export function hexSheet(map: HexMap, asked: number | undefined, measure: Measur
   const room = Math.max(NARROWEST, map.width * hex / zoom + 2 * PAD);
   const [below] = arrangements(map, legendEntries(map, measure), [room, Infinity], measure);
   const { paint, problems } = painterOf(map, hex, measure);
-  const block = below.compose(hex / zoom, [{ kind: "group", scale: 1 / zoom, marks: paint() }]);
-  const scale = zoom * PIXELS_PER_POINT;
+  const block = zoomed(below, zoom).compose(hex, paint());
+  const scale = PIXELS_PER_POINT, margin = MARGIN * zoom;
   const [width, height] = [block.width, block.height]
-    .map((side) => Math.ceil((side + 2 * MARGIN) * scale));
-  const marks = [shifted([MARGIN, MARGIN], block.marks)];
+    .map((side) => Math.ceil((side + 2 * margin) * scale));
+  const marks = [shifted([margin, margin], block.marks)];
   const svg = svgDocument(width, height, [marksSvg([{ kind: "group", scale, marks }])]);
   const finer = Math.max(1, Math.min(PNG_SCALE, LONGEST_PNG / Math.max(width, height)));
   const pixels = Math.round(width * finer);

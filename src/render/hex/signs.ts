@@ -282,3 +282,15 @@ export function signNamed(text: string): string | undefined {
   const name = text.trim().toLowerCase().replace(/[\s_]+/g, "-");
   return [name, `${name}s`, name.replace(/s$/, "")].find((it) => Object.hasOwn(SIGNS, it));
 }
+
+/** The sign of a biome on a hex that has a landform of its own. Hills keep their trees. */
+export function signOn(landform: string | undefined, sign: string): string {
+  if (!landform || SIGNS[sign].water) return sign;
+  if (landform === "mountains" && ["snow", "ice", "tundra"].includes(sign)) {
+    return "snowy-mountains";
+  }
+  if (landform === "hills" && ["forest", "mixed-forest", "jungle"].includes(sign)) {
+    return "forest-hills";
+  }
+  return landform === "hills" && sign === "conifers" ? "conifer-hills" : landform;
+}
