@@ -71,7 +71,7 @@ def edit(hexes: Any) -> None:
         feature = next(it for it in hexes.getFeatures() if it.geometry().contains(place))
         form = iface.getFeatureForm(hexes, feature)
         form.setMode(QgsAttributeEditorContext.Mode.SingleEditMode)
-        form.resize(430, 700)
+        form.resize(540, 780)
         form.show()
         form.activateWindow()
         box = form.findChild(QComboBox, "biome")
