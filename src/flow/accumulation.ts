@@ -11,6 +11,40 @@ import { walkDownstream } from "./walk.ts";
 export interface Runoff {
   readonly perRow: Float64Array;
   readonly weight: Field;
+  /** From `exactRunoff`: the low bits of each row's share, which are summed apart. */
+  readonly rest?: Runoff;
+}
+
+/**
+ * Unless the weight varies, splits each share in two parts whose sums are exact. A total is then
+ * the same in whatever order tiles add it up. A share such as 900 m² needs no second part.
+ */
+export function exactRunoff(runoff: Runoff, width: number): Runoff {
+  const { weight } = runoff;
+  if (typeof weight !== "number") return runoff;
+  const shares = runoff.perRow.map((share) => share * weight), perRow = summable(shares, width);
+  const rest = summable(shares.map((share, row) => share - perRow[row]), width);
+  return { perRow, weight: 1, rest: rest.some(Boolean) ? { perRow: rest, weight: 1 } : undefined };
+}
+
+/** Rounded to the last bit of twice the grid's total. */
+function summable(perRow: Float64Array, width: number): Float64Array {
+  const total = width * perRow.reduce((sum, share) => sum + Math.abs(share), 0);
+  const bit = 2 ** (Math.ceil(Math.log2(total)) - 52);
+  return bit > 0 && bit < Infinity ? perRow.map((share) => Math.round(share / bit) * bit) : perRow;
+}
+
+/** Adds up the parts of a runoff. `sum` may return the same array each time. */
+export async function sumInParts(
+  runoff: Runoff,
+  context: Context,
+  sum: (part: Runoff, context: Context) => Promise<Float64Array>,
+): Promise<Float64Array> {
+  if (!runoff.rest) return await sum(runoff, context);
+  const rests = new Float32Array(await sum(runoff.rest, context.part(0, 0.5)));
+  const totals = await sum(runoff, context.part(0.5, 1));
+  for (let cell = 0; cell < totals.length; cell++) totals[cell] += rests[cell];
+  return totals;
 }
 
 /** Directions, and the runoff that passes through each cell, its own included. */
@@ -43,9 +77,17 @@ export async function accumulateFlow(
   runoff: Runoff,
   context: Context,
 ): Promise<void> {
+  await sumInParts(runoff, context, async (part, context) => {
+    await startTotals(flow, part, context.part(0, 0.2));
+    await passDownstream(flow, context.part(0.2, 1));
+    return flow.totals;
+  });
+}
+
+/** Adds to each cell's total those of all the cells upstream. */
+export async function passDownstream(flow: AccumulatedFlow, context: Context): Promise<void> {
   const { codes, totals } = flow, offsets = codeOffsets(flow);
-  await startTotals(flow, runoff, context.part(0, 0.2));
-  const onCycle = await walkDownstream(flow, context.part(0.2, 1), (cells, count) => {
+  const onCycle = await walkDownstream(flow, context, (cells, count) => {
     for (let index = 0; index < count; index++) {
       const cell = cells[index];
       totals[cell + offsets[codes[cell]]] += totals[cell];

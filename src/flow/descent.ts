@@ -10,11 +10,13 @@ interface Kernel {
 /**
  * A function that finds the steepest descent of each cell of a band, and returns whether any is
  * flat. Rows pass through a small memory of the thread's own, so the grid may exceed 4 GiB.
+ * A window says where in it the first and last columns of the whole grid lie.
  */
 export function bandDescent(
   terrain: FlowDomain,
   codes: Uint8Array,
   saddles: Uint8Array,
+  [firstCol, lastCol]: readonly [number, number] = [0, terrain.width - 1],
 ): (band: number) => boolean {
   const { width, height, wraps, heights, open, outlets, steps } = terrain;
   const stride = width + 8;
@@ -68,6 +70,8 @@ export function bandDescent(
         own.codes.byteOffset,
         own.saddles.byteOffset,
         width,
+        firstCol,
+        lastCol,
       );
       markSeam(0);
       markSeam(width - 1);

@@ -17,11 +17,23 @@ import {
 } from "./lattice.ts";
 
 /** Farther from higher ground than this many cells, all of a flat is equally good. */
-const FAR = 32;
+export const FAR = 32;
 /** The front's mean delay in a cell, by its clearance; 0 stands for `FAR` or more. */
 const DELAYS = Float64Array.from({ length: FAR }, (_, cells) => 4 + 96 / (cells || FAR));
-const SLOTS = 256;
+export const SLOTS = 256;
 const CELLS_BETWEEN_CHECKS = 2 ** 19;
+
+/** How long the front stays in a cell that it reached by a step. `index` is of the whole grid. */
+export function delayIn(index: number, clearance: number, code: number): number {
+  const unevenness = 0.5 + (hash(0, index) & 255) / 256;
+  return DELAYS[clearance] * unevenness * (1 + (code & 1) * 0.5) | 0;
+}
+
+/** What a tile knows from the grid around it. */
+interface Surroundings {
+  readonly clearance: Uint8Array;
+  indexOf(cell: number): number;
+}
 
 class CellList {
   cells: Int32Array = new Int32Array(64);
@@ -43,18 +55,21 @@ export class Flats {
   readonly #offsets: Int32Array;
   /** The eight step codes of an inner cell, of the first column, of the last and of a sole one. */
   readonly #steps: Uint8Array;
-  readonly #clearance: Uint8Array;
+  /** Of each flat cell: how far it is from higher ground. */
+  readonly clearance: Uint8Array;
+  readonly #indexOf?: Surroundings["indexOf"];
   /** A ring of lists: the cells that the front leaves at each moment. */
   readonly #due = Array.from({ length: SLOTS }, () => new CellList());
   readonly #walled: boolean;
   #bands: number[] = [];
 
   /** `walled`: the first or the last column is closed. */
-  constructor(flow: FlowDirections, walled: boolean) {
+  constructor(flow: FlowDirections, walled: boolean, tile?: Surroundings) {
     this.#walled = walled;
     this.#flow = flow;
     this.#offsets = codeOffsets(flow);
-    this.#clearance = new Uint8Array(flow.codes.length);
+    this.clearance = tile?.clearance ?? new Uint8Array(flow.codes.length);
+    this.#indexOf = tile?.indexOf;
     this.#steps = Uint8Array.from({ length: 32 }, (_, index) => {
       const direction = index & 7, side = [8, 0, 16][COL_STEP[direction] + 1];
       return index & side ? (flow.wraps ? direction | SEAM : STOP) : direction;
@@ -63,21 +78,32 @@ export class Flats {
 
   /** Drains the flats that have a way down. `bands` are those that hold any flat. */
   async drainOpen(heights: Float32Array, bands: number[], context: Context): Promise<void> {
+    // Codes change only after the survey, so that no exit is mistaken for its neighbour's way down.
+    const exits = await this.survey(heights, bands, context.part(0, 0.3));
+    await this.drainFrom(exits, context.part(0.3, 1));
+  }
+
+  /** Measures `clearance`, and lists each cell by which a flat drains, followed by its step. */
+  async survey(heights: Float32Array, bands: number[], context: Context): Promise<Int32Array> {
     this.#bands = bands;
     const rim = new CellList(), exits = new CellList();
-    await this.#scan(context.part(0, 0.2), (start, end) => {
+    await this.#scan(context.part(0, 0.6), (start, end) => {
       this.#findExits(heights, start, end, rim, exits);
     });
-    await this.#measureClearance(rim, context.part(0.2, 0.3));
-    // Codes change only now, so that no exit was mistaken for the way down of its neighbour.
-    for (let index = 0; index < exits.size; index += 2) {
-      this.#reach(exits.cells[index], exits.cells[index + 1], 0);
+    await this.#measureClearance(rim, context.part(0.6, 1));
+    return exits.cells.subarray(0, exits.size);
+  }
+
+  async drainFrom(exits: ArrayLike<number>, context: Context): Promise<void> {
+    for (let index = 0; index < exits.length; index += 2) {
+      this.#reach(exits[index], exits[index + 1], 0);
     }
-    await this.#spread(context.part(0.3, 1));
+    await this.#spread(context);
   }
 
   /** Drains the other flats, the floors of pits, to the one cell by which each now overflows. */
-  async drainClosed(context: Context): Promise<void> {
+  async drainClosed(context: Context, bands: number[] = this.#bands): Promise<void> {
+    this.#bands = bands;
     const { codes } = this.#flow, offsets = this.#offsets, exits = new CellList();
     await this.#scan(context.part(0, 0.2), (start, end) => {
       for (let cell = start; cell < end; cell++) {
@@ -132,7 +158,7 @@ export class Flats {
     exits: CellList,
   ): void {
     const { codes } = this.#flow, offsets = this.#offsets, steps = this.#steps;
-    const clearance = this.#clearance;
+    const clearance = this.clearance;
     for (let cell = start; cell < end; cell++) {
       if (!(codes[cell] & FLAT)) continue;
       clearance[cell] = codes[cell] & RIM ? 1 : 0;
@@ -166,7 +192,7 @@ export class Flats {
 
   #widen(ring: Int32Array, distance: number, next: CellList): void {
     const { codes } = this.#flow, offsets = this.#offsets, steps = this.#steps;
-    const clearance = this.#clearance;
+    const clearance = this.clearance;
     for (let index = 0; index < ring.length; index++) {
       const cell = ring[index], first = this.#stepsAt(cell);
       // Corners count on every other ring, which makes the rings octagons and not squares.
@@ -182,9 +208,8 @@ export class Flats {
 
   #reach(cell: number, code: number, now: number): void {
     this.#flow.codes[cell] = code;
-    const unevenness = 0.5 + (hash(0, cell) & 255) / 256;
-    const delay = DELAYS[this.#clearance[cell]] * unevenness * (1 + (code & 1) * 0.5);
-    this.#due[now + (delay | 0) & SLOTS - 1].push(cell);
+    const delay = delayIn(this.#indexOf ? this.#indexOf(cell) : cell, this.clearance[cell], code);
+    this.#due[now + delay & SLOTS - 1].push(cell);
   }
 
   async #spread(context: Context): Promise<void> {

@@ -66,8 +66,15 @@ export async function wetnessIndex(
 ): Promise<Float32Array> {
   const { width, height, heights, metrics } = terrain;
   context.requireMemory(ROUTING_BYTES * heights.length, "wetness on this DEM");
-  const drainage = await drain(terrain, context), runoff = { perRow: metrics.area, weight: 1 };
-  const { totals, surface } = await accumulateSpread(terrain, drainage, "mfd", runoff, context);
+  const drainage = await drain(terrain, context.part(0, 0.4)),
+    runoff = { perRow: metrics.area, weight: 1 };
+  const { totals, surface } = await accumulateSpread(
+    terrain,
+    drainage,
+    "mfd",
+    runoff,
+    context.part(0.4, 1),
+  );
   await warnOfVoids(terrain, drainage, context);
   const rowAt = derivativeRows(surface, metrics, metres), values = new Float32Array(heights.length);
   for (let row = 0, cell = 0; row < height; row++) {
@@ -88,9 +95,9 @@ export async function heightAboveRiver(
 ): Promise<Float32Array> {
   const { heights, metrics, outlets: sea, seaHeight } = terrain;
   context.requireMemory(ROUTING_BYTES * heights.length, "height-above-river on this DEM");
-  const drainage = await drain(terrain, context), { codes } = drainage;
+  const drainage = await drain(terrain, context.part(0, 0.4)), { codes } = drainage;
   const flow = { ...drainage, totals: new Float64Array(codes.length) };
-  await accumulateFlow(flow, { perRow: metrics.area, weight: 1 }, context);
+  await accumulateFlow(flow, { perRow: metrics.area, weight: 1 }, context.part(0.4, 1));
   await warnOfVoids(terrain, flow, context);
   const water = new Float32Array(codes.length), offsets = codeOffsets(flow);
   raiseToLevels(heights, drainage.basins, water);

@@ -1,7 +1,12 @@
 // Flow accumulation as users ask for it: from a DEM by any routing, or from directions.
 import type { Context } from "../core/context.ts";
 import { DataError, ParameterError } from "../core/errors.ts";
-import { accumulateFlow, accumulateTerrain, type Runoff } from "../flow/accumulation.ts";
+import {
+  accumulateFlow,
+  accumulateTerrain,
+  exactRunoff,
+  type Runoff,
+} from "../flow/accumulation.ts";
 import { type Coding, codingDoubt, countClashes, decodeD8 } from "../flow/d8.ts";
 import { domainOf } from "../flow/domain.ts";
 import { drain } from "../flow/router.ts";
@@ -26,7 +31,7 @@ export async function drainedArea(
   context: Context,
 ): Promise<Raster> {
   checkSource(!!dem, !!direction, settings);
-  const { grid } = (dem ?? direction)!, runoff = runoffOf(cellMetrics(grid), settings);
+  const { grid } = (dem ?? direction)!, runoff = runoffOf(grid.width, cellMetrics(grid), settings);
   const values = dem
     ? await fromHeights(dem, runoff, settings, context)
     : await fromDirections(direction!, runoff, settings.codes, context);
@@ -47,8 +52,13 @@ export function countsCells({ unit, weight, routing }: AccumulationSettings): bo
   return unit === "cells" && weight === 1 && routing === "d8";
 }
 
-export function runoffOf({ area }: CellMetrics, { unit, weight }: AccumulationSettings): Runoff {
-  return { perRow: unit === "area" ? area : area.map(() => 1), weight };
+export function runoffOf(
+  width: number,
+  { area }: CellMetrics,
+  { unit, weight, routing }: AccumulationSettings,
+): Runoff {
+  const runoff = { perRow: unit === "area" ? area : area.map(() => 1), weight };
+  return routing === "d8" ? exactRunoff(runoff, width) : runoff;
 }
 
 async function fromHeights(

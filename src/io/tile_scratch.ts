@@ -14,6 +14,12 @@ interface ArrayType<A> {
   new (length: number): A;
 }
 
+export interface Draft {
+  readonly file: Deno.FsFile;
+  write(bytes: Uint8Array, offset: number): void;
+  commit(): void;
+}
+
 export class Scratch {
   constructor(readonly folder: string, readonly tiling: Tiling) {}
 
@@ -47,9 +53,9 @@ export class Scratch {
   }
 
   get<A extends ArrayBufferView>(name: string, tile: number, type: ArrayType<A>): A {
-    using file = this.#open(name, tile);
+    using file = this.open(name, tile);
     const array = new type(file.statSync().size / type.BYTES_PER_ELEMENT);
-    this.#fill(file, 0, new Uint8Array(array.buffer));
+    this.fill(file, 0, new Uint8Array(array.buffer));
     return array;
   }
 
@@ -59,11 +65,11 @@ export class Scratch {
     for (const tile of this.tiling.tilesIn(window)) {
       const place = this.tiling.window(tile), part = overlapOf(place, window)!;
       const atOnce = part.width === place.width && part.width === window.width ? part.height : 1;
-      using file = this.#open(name, tile);
+      using file = this.open(name, tile);
       for (let row = part.row; row < part.row + part.height; row += atOnce) {
         const start = ({ col, row: top, width }: Window): number =>
           size * ((row - top) * width + part.col - col);
-        this.#fill(
+        this.fill(
           file,
           start(place),
           new Uint8Array(cells.buffer, start(window), size * part.width * atOnce),
@@ -77,11 +83,11 @@ export class Scratch {
     removeIfThere(join(this.folder, `${name}.${tile}`));
   }
 
-  #open(name: string, tile: number): Deno.FsFile {
+  open(name: string, tile: number): Deno.FsFile {
     return this.#guarded("read", () => Deno.openSync(join(this.folder, `${name}.${tile}`)));
   }
 
-  #fill(file: Deno.FsFile, offset: number, bytes: Uint8Array): void {
+  fill(file: Deno.FsFile, offset: number, bytes: Uint8Array): void {
     file.seekSync(offset, Deno.SeekMode.Start);
     for (let done = 0; done < bytes.length;) {
       const count = file.readSync(bytes.subarray(done));
@@ -90,16 +96,26 @@ export class Scratch {
     }
   }
 
-  /** Under a name of its own until it is whole, since one task may run twice at once. */
-  #write(name: string, bytes: Uint8Array): void {
+  /** Under a name of its own until it is committed, since one task may run twice at once. */
+  draft(name: string): Draft {
     const path = join(this.folder, name), partial = `${path}.${crypto.randomUUID()}`;
-    this.#guarded("write", () => {
-      {
-        using file = Deno.createSync(partial);
-        fileSink(file)(bytes, 0);
-      }
-      Deno.renameSync(partial, path);
-    });
+    const file = this.#guarded("write", () => Deno.createSync(partial));
+    return {
+      file,
+      write: (bytes, offset) =>
+        this.#guarded("write", () => {
+          file.seekSync(offset, Deno.SeekMode.Start);
+          for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
+        }),
+      commit: () => this.#guarded("write", () => (file.close(), Deno.renameSync(partial, path))),
+    };
+  }
+
+  #write(name: string, bytes: Uint8Array): void {
+    const draft = this.draft(name);
+    using _ = draft.file;
+    this.#guarded("write", () => fileSink(draft.file)(bytes, 0));
+    draft.commit();
   }
 
   #guarded<T>(verb: "read" | "write", action: () => T): T {

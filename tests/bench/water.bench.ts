@@ -8,8 +8,9 @@ import { benchDem, memoryRow, row, secondsText, timeOurs, timePeer, WORK } from 
 
 const SIDE = 4096, TENFOLD_SIDE = 12953;
 const JOBS = [
-  { id: "fill-depressions", peerJob: "fill", speedUp: 2 },
-  { id: "flow-accumulation", peerJob: "accumulation", speedUp: 4 },
+  { id: "fill-depressions", peerJob: "fill", speedUp: 3.5 },
+  { id: "flow-accumulation", peerJob: "accumulation", speedUp: 7 },
+  { id: "flow-accumulation", flags: ["--routing", "mfd"], peerJob: "mfd", speedUp: 3, bytes: 32 },
 ];
 
 async function made(name, makeRaster) {
@@ -40,8 +41,10 @@ async function hardCases() {
   };
 }
 
-async function rowsOf({ id, peerJob, speedUp }) {
-  const time = (dem) => timeOurs([id, dem, join(WORK, "water.tif"), "--compress", "none"]);
+async function rowsOf({ id: command, flags = [], peerJob, speedUp, bytes = 24 }) {
+  const id = [command, ...flags].join(" ");
+  const time = (dem) =>
+    timeOurs([command, dem, join(WORK, "water.tif"), ...flags, "--compress", "none"]);
   const dem = await benchDem(SIDE);
   const ours = await time(dem), peer = await timePeer(peerJob, dem, "richdem");
   const large = await time(await benchDem(TENFOLD_SIDE));
@@ -60,13 +63,13 @@ async function rowsOf({ id, peerJob, speedUp }) {
       { atMost: 1.25 },
       secondsText(large.seconds, ours.seconds),
     ),
-    memoryRow(`${id}, memory at ${TENFOLD_SIDE}²`, large, TENFOLD_SIDE ** 2, 24),
+    memoryRow(`${id}, memory at ${TENFOLD_SIDE}²`, large, TENFOLD_SIDE ** 2, bytes),
   ];
   for (const [name, path] of Object.entries(await hardCases())) {
     const hard = await time(path), detail = secondsText(hard.seconds, ours.seconds);
     rows.push(
       row(`${id}, time on ${name}`, hard.seconds / ours.seconds, "×", { atMost: 3 }, detail),
-      memoryRow(`${id}, memory on ${name}`, hard, SIDE ** 2, 24),
+      memoryRow(`${id}, memory on ${name}`, hard, SIDE ** 2, bytes),
     );
   }
   await Deno.remove(join(WORK, "water.tif"));

@@ -103,7 +103,9 @@ function sameInTiles(
           outputs.map((it) => [it, join(folder, `${name}-${it}.tif`)]),
         );
         const ofSea = [],
-          onWarning = (text) => /If that is sea|set reach/.test(text) && ofSea.push(text);
+          onWarning = (text) =>
+            (/If that is sea|set reach/.test(text) ||
+              (/^flow/.test(algorithm) && /no sea|voids/.test(text))) && ofSea.push(text);
         const context = createContext({ onWarning, threads: 1 });
         const { report } = await runCatalogJob(
           { algorithm, parameters, outputs: paths, tileSize },
@@ -125,7 +127,11 @@ function sameInTiles(
       whole.rasters.forEach(({ values, ...facts }, at) => {
         const { values: found, ...tiledFacts } = tiled.rasters[at];
         assertSameValues(found, values, outputs[at]);
-        assert.deepEqual(tiledFacts, facts);
+        // A file of counts that is written in tiles declares nodata before it knows of any.
+        assert.deepEqual({
+          ...tiledFacts,
+          ...facts.dataType === "int32" && { nodata: facts.nodata },
+        }, facts);
       });
       assert.deepEqual(tiled.ofSea, whole.ofSea);
       assert.deepEqual(tiled.styles, whole.styles);
@@ -168,6 +174,16 @@ sameInTiles("sea-level", ["output", "depth"], {
 sameInTiles("fill-depressions", ["output", "depth"], { seaLevel: maybe(between(-300, 30)) }, {
   numRuns: 120,
 });
+sameInTiles("flow-direction", ["output"], { seaLevel: maybe(between(-300, 30)) }, { numRuns: 50 });
+sameInTiles("flow-accumulation", ["output"], {
+  seaLevel: maybe(between(-300, 30)),
+  unit: fc.constantFrom("area", "cells"),
+  weight: fc.constantFrom(1, 0.37),
+}, { numRuns: 20 });
+sameInTiles("terrain-attributes", ["slope", "aspect", "curvature"], {
+  seaLevel: maybe(between(-300, 30)),
+}, { numRuns: 12 });
+sameInTiles("fill-voids", ["output"], { maxArea: maybe(fc.constant(2000)) }, { numRuns: 12 });
 sameInTiles("shaded-relief", ["output"], { seaLevel: maybe(between(-50, 50)) }, {
   bands: 3,
   numRuns: 20,

@@ -1,4 +1,6 @@
-import { coversPlanet } from "../../../src/raster/metrics.ts";
+import { withRing } from "../../../src/flow/tiled/paths.ts";
+import { isWithin, nodataBodies } from "../../../src/flow/voids.ts";
+import { warnOfUnmeasuredLoss } from "../../../src/hydrology/voids/warning.ts";
 import { difference, type Earthworks, earthworks } from "../../../src/hydrology/earthworks.ts";
 import { openEdges } from "../../../src/flow/edges.ts";
 import {
@@ -13,24 +15,19 @@ import type { fillDepressions } from "./fill_depressions.ts";
 import type { Resolved } from "../../declaration/values.ts";
 import { type MethodFor, ONE_CELL, type Task } from "../../declaration/tiles/method.ts";
 import { deliver, type Delivery, FINISH, sumsOf } from "../../declaration/tiles/delivery.ts";
-import { exactHeights, surveyOf } from "../../declaration/tiles/reading.ts";
-import { seaIn, seaStages } from "../sea_stages.ts";
+import { exactHeights, narrowed, surveyOf } from "../../declaration/tiles/reading.ts";
+import { seaIn } from "../sea_stages.ts";
+import { tiledSea } from "./outlet_stages.ts";
 
 const label = "Filling";
 
 export const method: MethodFor<Resolved<typeof fillDepressions.spec>> = (
   args,
-  { grid, metrics, metresPerUnit, inputs },
+  opened,
 ) => {
   if (args.drainFlats) return "drain-flats";
-  const planet = coversPlanet(grid, metrics), open = openEdges(grid, metrics);
-  const hasSea = planet || args.seaLevel !== undefined,
-    level = (args.seaLevel ?? 0) / metresPerUnit;
-  const noSea = `There is no sea at a sea-level of ${args.seaLevel ?? 0} m`;
-  const isDryPlanet = (task: Task): boolean => {
-    const { holes, range } = surveyOf(task);
-    return planet && !holes && range.min > Math.fround(level);
-  };
+  const { grid, metrics, inputs } = opened, open = openEdges(grid, metrics);
+  const { hasSea, stages, warnIfDry } = tiledSea(args.seaLevel, opened);
 
   async function treeOf(task: Task): Promise<BasinTree> {
     const { window } = task,
@@ -39,22 +36,18 @@ export const method: MethodFor<Resolved<typeof fillDepressions.spec>> = (
     // Beyond a pole is a wall, not a way out.
     if (window.row === 0 && !open.firstRow) heights.fill(0, 0, around.width);
     if (window.row + window.height === grid.height && !open.lastRow) heights.fill(0, -around.width);
-    let outlets: Uint8Array | undefined;
-    if (hasSea) {
-      const sea = await seaIn(task, window), ringed = outlets = new Uint8Array(heights.length);
-      for (let row = 0; row < window.height; row++) {
-        ringed.set(
-          sea.subarray(row * window.width, (row + 1) * window.width),
-          (row + 1) * around.width + 1,
-        );
-      }
-    }
+    const outlets = hasSea ? withRing(await seaIn(task, window), window, 0) : undefined;
     return await basinTreeOf(window, heights, outlets, task.context);
   }
-  async function reduce(task: Task): Promise<void> {
-    const { links, rim } = rimGraphOf(await treeOf(task));
+  /** Returns whether a void lies within the tile. */
+  async function reduce(task: Task): Promise<boolean> {
+    const tree = await treeOf(task), { links, rim } = rimGraphOf(tree);
     task.scratch.put("basin-links", task.tile, links);
     task.scratch.put("basin-rim", task.tile, rim);
+    if (!surveyOf(task).holes) return false;
+    const around = padded(task.window, ONE_CELL);
+    return nodataBodies(narrowed(tree.heights), around, new Float64Array(around.height))
+      .some(({ box }) => isWithin(box, around));
   }
   async function join({ tiling, scratch, context }: Task): Promise<void> {
     const tiles = Array.from({ length: tiling.count }, (_, tile) => ({
@@ -83,17 +76,15 @@ export const method: MethodFor<Resolved<typeof fillDepressions.spec>> = (
     joinsRims: true,
     scratchBytesPerCell: () => Number(hasSea),
     stages: () => [
-      ...hasSea ? seaStages((task) => isDryPlanet(task) ? surveyOf(task).range.min : level) : [],
+      ...stages,
       { name: "basins", label, run: reduce },
       { name: "join-basins", label, single: true, run: join },
       { name: FINISH, label, run: fill },
     ],
     report(task) {
       const { warn } = task.context, tiles = sumsOf<Earthworks>(task);
-      if (isDryPlanet(task)) warn(`${noSea}, so all the planet's water runs to its lowest point.`);
-      else if (args.seaLevel !== undefined && !task.notes("sea").includes(true)) {
-        warn(`${noSea}; water leaves only at edges and nodata.`);
-      }
+      warnIfDry(task);
+      if (task.notes("basins").includes(true)) warnOfUnmeasuredLoss(task.context);
       const deepestFill = tiles.reduce((most, tile) => Math.max(most, tile.deepestFill), 0);
       if (deepestFill === 0) warn("The DEM has no depression, so nothing changed.");
       return { filledVolume: tiles.reduce((sum, tile) => sum + tile.filledVolume, 0), deepestFill };

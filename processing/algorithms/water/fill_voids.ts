@@ -1,4 +1,8 @@
-import { closeVoids, reportVoids } from "../../../src/hydrology/voids/close_voids.ts";
+import {
+  closeVoids,
+  reportVoids,
+  warnIfUnchanged,
+} from "../../../src/hydrology/voids/close_voids.ts";
 import { withHeights } from "../../../src/raster/raster.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM } from "../common.ts";
@@ -10,7 +14,7 @@ const spec = {
   help: "Closes the holes of nodata inside a DEM, without damming the valleys through them.\n\n" +
     "Water ends at nodata, so run this on a raw download before any other water tool. Nodata " +
     "that reaches an edge is left alone, and so is every known height.",
-  tiling: "global",
+  tiling: "staged",
   bytesPerCell: 12,
   parameters: {
     dem: DEM,
@@ -47,7 +51,9 @@ export const fillVoids: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async ({ dem, maxArea }, context) => {
     const { values, ...choice } = await closeVoids(dem, maxArea, context);
-    const report = reportVoids(choice, context);
+    const report = reportVoids(choice);
+    warnIfUnchanged(report, context);
     return { outputs: { output: () => withHeights(dem, values) }, report };
   },
+  () => import("./fill_voids_tiles.ts"),
 );

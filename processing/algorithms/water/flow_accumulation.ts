@@ -8,7 +8,7 @@ const spec = {
   label: "Flow accumulation",
   help: "Measures how much land drains through each cell, the cell included.\n\n" +
     "Give a raw DEM, or a raster of directions. Rivers stand out as lines of high values.",
-  tiling: "global",
+  tiling: "staged",
   bytesPerCell: 24,
   parameters: {
     dem: { ...DEM, optional: true },
@@ -71,4 +71,5 @@ export const flowAccumulation: Algorithm<Declaration> = defineAlgorithm(
     const output = await drainedArea(args, args, context);
     return { outputs: { output: () => output }, report: {} };
   },
+  () => import("./flow_accumulation_tiles.ts"),
 );

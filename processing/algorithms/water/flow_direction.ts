@@ -13,7 +13,7 @@ const spec = {
   help: "Finds the neighbour that each cell drains to, across hollows and flats too.\n\n" +
     "Water takes the steepest way down, crosses a hollow along its floor and leaves by its " +
     "lowest pass. Every path ends at the sea, an edge or nodata.",
-  tiling: "global",
+  tiling: "staged",
   bytesPerCell: 24,
   parameters: { dem: DEM, seaLevel: SEA_LEVEL },
   outputs: {
@@ -44,4 +44,5 @@ export const flowDirection: Algorithm<Declaration> = defineAlgorithm(
       report: {},
     };
   },
+  () => import("./flow_direction_tiles.ts"),
 );

@@ -18,7 +18,7 @@ const spec = {
   label: "Terrain attributes",
   help: "Measures slope, aspect, curvature, wetness and height above the river.\n\n" +
     "All are true in metres on any CRS and with heights in any unit, so no scale is needed.",
-  tiling: "global",
+  tiling: "local",
   bytesPerCell: 10,
   parameters: { dem: DEM, minArea: MIN_RIVER_AREA, seaLevel: SEA_LEVEL },
   outputs: {
@@ -87,4 +87,5 @@ export const terrainAttributes: Algorithm<Declaration> = defineAlgorithm(
     }
     return { outputs, report: { minArea } };
   },
+  () => import("./terrain_attributes_tiles.ts"),
 );

@@ -6,6 +6,7 @@ import type { Scratch } from "../../../src/io/tile_scratch.ts";
 import type { Halo, Tiling } from "../../../src/raster/tiling.ts";
 import type { RasterStyle } from "../../../src/core/style.ts";
 import type { OpenRaster } from "../../../src/io/raster_file.ts";
+import type { TiledImage } from "../../../src/io/tiff/tiled_writer.ts";
 import type { ParameterSpec } from "../spec.ts";
 import type { ReportValues } from "../values.ts";
 
@@ -27,7 +28,9 @@ export interface Overlay {
 /** The files of a job, by parameter, read a window at a time. */
 export interface Inputs {
   readonly files: ReadonlyMap<string, { readonly path: string }>;
+  /** The raster that sets the grid and is surveyed, and its parameter. */
   readonly dem: OpenRaster | undefined;
+  readonly demName: string;
   /** The grid of the DEM's file, and so of the outputs, with any meridians that it repeats. */
   readonly storedGrid?: Grid;
   readonly rasters: ReadonlyMap<string, OpenRaster>;
@@ -82,6 +85,8 @@ export interface Method {
   /** The last calls `deliver` for each output. */
   stages(tiling: Tiling): Stage[];
   report(task: Task): ReportValues;
+  /** For outputs that are no heights. Those of 32-bit integers are delivered as float64. */
+  readonly storage?: Pick<TiledImage, "type" | "nodata">;
   /** In place of the style that the main output declares. */
   style?(task: Task, range: Range): RasterStyle;
 }

@@ -12,7 +12,7 @@ import { checkTargets } from "../job/outputs.ts";
 import type { ReportValues } from "../../declaration/values.ts";
 import { NO_HALO, type Stage, type Task } from "../../declaration/tiles/method.ts";
 import { digestOf, type Prepared } from "./prepare.ts";
-import { writeProducts } from "./products.ts";
+import { mosaicStages, writeProducts } from "./products.ts";
 import { surveyStages } from "./survey.ts";
 import { bytesFor, requireTileRoom, suitableTile } from "./tile_size.ts";
 
@@ -67,7 +67,7 @@ export class TaskGraph {
     for (const name of earlier) if (name !== basename(folder)) removeIfThere(join(parent, name));
 
     const cells = grid.width * grid.height, paths = Object.values(job.outputs);
-    const perOutput = cells * (inputs.dem?.mayBeWide ? 8 : 4);
+    const perOutput = cells * (inputs.dem?.mayBeWide || method.storage?.type === "float64" ? 8 : 4);
     const kept = begun
       ? [...Deno.readDirSync(folder)].reduce(
         (sum, { name }) => sum + Deno.statSync(join(folder, name)).size,
@@ -95,6 +95,7 @@ export class TaskGraph {
     this.stages = [
       ...inputs.dem ? surveyStages(method) : [],
       ...method.stages(this.tiling),
+      ...mosaicStages(prepared),
       { name: WRITE, label: "Writing", single: true, run: (task) => writeProducts(task, prepared) },
     ];
   }

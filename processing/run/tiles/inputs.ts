@@ -37,7 +37,12 @@ export class OpenInputs implements Inputs, Disposable {
   }
 
   get dem(): OpenRaster | undefined {
-    return this.rasters.get("dem");
+    return this.rasters.get(this.demName);
+  }
+
+  /** Directions stand in for a DEM. */
+  get demName(): string {
+    return this.files.has("direction") && !this.files.has("dem") ? "direction" : "dem";
   }
 
   /** Changes when a file does, or when a sidecar changes what it means. */

@@ -14,6 +14,7 @@ import { checkArguments } from "../../declaration/parameters.ts";
 import { loadAlgorithm } from "../../registry.ts";
 import { resolveArguments } from "../../declaration/resolve.ts";
 import type { Spec } from "../../declaration/spec.ts";
+import { isMosaicPath } from "./mosaic.ts";
 import { OpenInputs } from "./inputs.ts";
 import type { Method, Opened } from "../../declaration/tiles/method.ts";
 
@@ -50,7 +51,8 @@ export async function prepare(
     if (output.kind !== "raster" && name !== "output") {
       throw refuse(`Its output ${kebabCase(name)}`);
     }
-    if (!isGeoTiffPath(path)) throw refuse(`An output that is no GeoTIFF (${path})`);
+    const isMosaic = output.kind === "raster" && isMosaicPath(path);
+    if (!isGeoTiffPath(path) && !isMosaic) throw refuse(`An output that is no GeoTIFF (${path})`);
   }
   const inputs = await OpenInputs.open(spec, files, context);
   try {

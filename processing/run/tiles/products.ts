@@ -1,38 +1,47 @@
-// The task that joins the finished tiles of each output into files.
+// The tasks that turn the finished tiles of each output into files.
+import { touching } from "../../../src/io/file_errors.ts";
 import { stageCompanions } from "../../../src/io/raster_file.ts";
 import { withStaging } from "../../../src/io/staging.ts";
-import { TILE_SIDE, TiledWriter } from "../../../src/io/tiff/tiled_writer.ts";
+import { TILE_SIDE, type TiledImage, TiledWriter } from "../../../src/io/tiff/tiled_writer.ts";
+import type { Window } from "../../../src/raster/grid.ts";
 import { rasterStyle } from "../../../src/render/raster_styles.ts";
+import type { RasterStyle } from "../../../src/core/style.ts";
 import { provenanceOf } from "../../declaration/finish.ts";
 import { overflow, requireFiniteReport } from "../../declaration/overflow.ts";
 import type { Prepared } from "./prepare.ts";
 import type { ReportValues } from "../../declaration/values.ts";
-import { hullOf, type Task } from "../../declaration/tiles/method.ts";
+import { hullOf, type Stage, type Task } from "../../declaration/tiles/method.ts";
 import { type Delivery, FINISH } from "../../declaration/tiles/delivery.ts";
 import { surveyOf } from "../../declaration/tiles/reading.ts";
+import { isMosaicPath, Mosaic } from "./mosaic.ts";
 
-export async function writeProducts(
-  task: Task,
-  { spec, job, method, checked, placeFor }: Prepared,
-): Promise<ReportValues> {
-  const { tiling, scratch, inputs: { dem, storedGrid: grid = task.grid }, metresPerUnit } = task,
-    report = method.report(task);
+/** The stage in which each tile of a VRT is written, if any output is one. */
+export function mosaicStages(prepared: Prepared): Stage[] {
+  const mosaics = Object.entries(prepared.job.outputs).filter(([, path]) => isMosaicPath(path));
+  async function run(task: Task): Promise<void> {
+    for (const [name, path] of mosaics) {
+      const image = imageOf(task, prepared, name), { col, row } = task.window;
+      await new Mosaic(path, prepared.key, image, task).writeTile(async (writer) => {
+        for (const strip of stripsOf(task.window)) {
+          await task.context.progress((strip.row - row) / task.window.height);
+          const place = { ...strip, col: strip.col - col, row: strip.row - row };
+          writer.write(place, cellsOf(task, name, image, strip));
+        }
+      });
+    }
+  }
+  return mosaics.length > 0 ? [{ name: "store", label: "Writing", run }] : [];
+}
+
+export async function writeProducts(task: Task, prepared: Prepared): Promise<ReportValues> {
+  const { spec, job, method, checked, placeFor } = prepared, report = method.report(task);
   requireFiniteReport(spec, report);
   const provenance = provenanceOf(spec, checked, report), outputs = Object.entries(job.outputs);
+  const mosaics: Mosaic[] = [];
   await withStaging(job, async (staging) => {
     for (const [index, [name, path]] of outputs.entries()) {
-      const output = spec.outputs[name], edits = output.kind === "raster" && output.edits;
-      const styleOf = (
-        styleName?: Parameters<typeof rasterStyle>[0],
-      ): ReturnType<typeof rasterStyle> => {
-        const range = hullOf(task.notes<Delivery>(FINISH).map(({ ranges }) => ranges[name]));
-        if (range.min === -Infinity || range.max === Infinity) throw overflow(spec.id, name);
-        return styleName
-          ? rasterStyle(styleName, range, metresPerUnit)
-          : method.style!(task, range);
-      };
-      const style = output.kind === "raster" ? styleOf(output.style) : undefined;
-      const type = !style ? "rgba" : edits && surveyOf(task).wide ? "float64" : "float32";
+      const image = { ...imageOf(task, prepared, name), provenance }, { grid } = image;
+      const style = styleOf(task, prepared, name);
       const outline = style ? { grid, style, values: new Float32Array() } : {
         kind: "bitmap" as const,
         grid,
@@ -40,43 +49,72 @@ export async function writeProducts(
         height: grid.height,
         rgba: new Uint8Array(),
       };
-      using writer = new TiledWriter(
-        await (placeFor?.(name, outline) ??
-          stageCompanions(staging, path, { style }, task.context)),
-        {
-          grid,
-          type,
-          provenance,
-          compress: job.compress,
-          zUnit: style && (dem ? dem.zUnit : "m"),
-          nodata: edits ? dem?.nodata : undefined,
-        },
-        path,
-      );
-      for (let tile = 0; tile < tiling.count; tile++) {
-        const window = tiling.window(tile);
-        // In strips, so that this task holds little whatever the size of a tile.
-        for (let row = 0; row < window.height; row += TILE_SIDE) {
-          await task.context.progress(
-            (index + (tile + row / window.height) / tiling.count) / outputs.length,
-          );
-          const strip = {
-            ...window,
-            row: window.row + row,
-            height: Math.min(TILE_SIDE, window.height - row),
-          };
+      const staged = await (placeFor?.(name, outline) ??
+        stageCompanions(staging, path, { style }, task.context));
+      if (isMosaicPath(path)) {
+        const mosaic = new Mosaic(path, prepared.key, image, task), text = await mosaic.text();
+        await touching("write", path, () => Deno.writeTextFile(staged, text));
+        mosaics.push(mosaic);
+        continue;
+      }
+      using writer = new TiledWriter(staged, image, path);
+      for (let tile = 0; tile < task.tiling.count; tile++) {
+        for (const strip of stripsOf(task.tiling.window(tile))) {
+          await task.context.progress((index + tile / task.tiling.count) / outputs.length);
           // Columns past a full turn repeat the first ones.
           for (let col = strip.col; col < grid.width; col += task.grid.width) {
             const part = { ...strip, width: Math.min(strip.width, grid.width - col) };
-            const cells = type === "float64"
-              ? scratch.read(name, part, Float64Array)
-              : scratch.read(name, part, Float32Array);
-            writer.write({ ...part, col }, type === "rgba" ? new Uint8Array(cells.buffer) : cells);
+            writer.write({ ...part, col }, cellsOf(task, name, image, part));
           }
         }
       }
       await writer.finish();
     }
   });
+  for (const mosaic of mosaics) mosaic.sweep();
   return report;
+}
+
+function imageOf(task: Task, { spec, job, method }: Prepared, name: string): TiledImage {
+  const { dem, storedGrid: grid = task.grid } = task.inputs, output = spec.outputs[name];
+  const { compress } = job;
+  if (output.kind !== "raster") return { grid, compress, type: "rgba" };
+  if (method.storage) return { grid, compress, ...method.storage };
+  return {
+    grid,
+    compress,
+    type: output.edits && surveyOf(task).wide ? "float64" : "float32",
+    zUnit: dem ? dem.zUnit : "m",
+    nodata: output.edits ? dem?.nodata : undefined,
+  };
+}
+
+function styleOf(task: Task, { spec, method }: Prepared, name: string): RasterStyle | undefined {
+  const output = spec.outputs[name];
+  if (output.kind !== "raster") return undefined;
+  const range = hullOf(task.notes<Delivery>(FINISH).map(({ ranges }) => ranges[name]));
+  if (range.min === -Infinity || range.max === Infinity) throw overflow(spec.id, name);
+  return output.style
+    ? rasterStyle(output.style, range, task.metresPerUnit)
+    : method.style!(task, range);
+}
+
+/** In strips, a task holds little whatever the size of a tile. */
+function stripsOf(window: Window): Window[] {
+  return Array.from({ length: Math.ceil(window.height / TILE_SIDE) }, (_, strip) => ({
+    ...window,
+    row: window.row + strip * TILE_SIDE,
+    height: Math.min(TILE_SIDE, window.height - strip * TILE_SIDE),
+  }));
+}
+
+function cellsOf(
+  { scratch }: Task,
+  name: string,
+  { type }: TiledImage,
+  window: Window,
+): Float32Array | Float64Array | Uint8Array {
+  if (type === "float64" || type === "int32") return scratch.read(name, window, Float64Array);
+  const cells = scratch.read(name, window, Float32Array);
+  return type === "rgba" ? new Uint8Array(cells.buffer) : cells;
 }

@@ -1,10 +1,11 @@
 // Runs all the tasks of a tiled job in this process, picking up after any that are done.
 import { collectGarbage } from "../../../src/compute/garbage.ts";
 import type { Context } from "../../../src/core/context.ts";
-import { DataError, ParameterError, type ResourceError } from "../../../src/core/errors.ts";
+import { DataError, ParameterError, ResourceError } from "../../../src/core/errors.ts";
 import { removeIfThere } from "../../../src/io/tile_scratch.ts";
 import { type Job, type JobResult, timed } from "../job/job.ts";
 import { TaskGraph, WRITE } from "./graph.ts";
+import { isMosaicPath } from "./mosaic.ts";
 import { type PlaceFor, prepare } from "./prepare.ts";
 
 // Below this, what a few tasks leave behind is not worth a collection.
@@ -18,6 +19,10 @@ export async function runInTiles(
   placeFor?: PlaceFor,
 ): Promise<JobResult> {
   using prepared = await prepare(job, context, refusal);
+  // Later steps would read the VRT where it is staged, away from its tiles.
+  if (placeFor && refusal && Object.values(job.outputs).some(isMosaicPath)) {
+    throw new ResourceError(`${refusal.message} In a recipe, a step in tiles must write GeoTIFFs.`);
+  }
   const graph = await TaskGraph.start({ ...prepared, placeFor }, context),
     { scratch, tiling: { tile, count } } = graph;
   const nodes = graph.nodes(), seconds = { read: 0, compute: 0, write: 0 };

@@ -62,8 +62,8 @@ function settle(task: Task, method: Method): Survey {
   const { inputs, grid, context } = task, tiles = task.notes<TileSurvey>("survey");
   const census = new CellCensus(), range = hullOf(tiles.map(({ range }) => range));
   for (const tile of tiles) census.merge(tile.census);
-  census.report(inputs.files.get("dem")!.path, context);
-  requireHeights("dem", range);
+  census.report(inputs.files.get(inputs.demName)!.path, context);
+  requireHeights(inputs.demName, range);
   const overlays = Array.from(inputs.overlays, ([name, { parameter, source }]) => {
     const flag = kebabCase(name), surveys = tiles.map(({ overlays }) => overlays[name].gaps);
     const { min, max } = hullOf(tiles.map(({ overlays }) => overlays[name].range));

@@ -36,6 +36,7 @@ function bitWhere(mask: v128, bit: i32): v128 {
  * open edge, infinity beyond a wall. `outlets` holds a byte for each cell, `weights` the inverse
  * of the eight step lengths. Writes each cell's code, and to `saddles` the ring of its lower
  * neighbours wherever they might lie in another basin than its own. Returns whether any is flat.
+ * `first` and `last` are the cells of the row that lie in the first and last column of the grid.
  */
 export function descendRow(
   above: usize,
@@ -46,8 +47,10 @@ export function descendRow(
   codes: usize,
   saddles: usize,
   width: i32,
+  first: i32,
+  last: i32,
 ): bool {
-  const zero = i32x4.splat(0), lastCol = i32x4.splat(width - 1);
+  const zero = i32x4.splat(0), firstCol = i32x4.splat(first), lastCol = i32x4.splat(last);
   let anyFlat = zero, cols = i32x4(0, 1, 2, 3);
   for (let col = 0; col < width; col += 4) {
     const at = <usize> col << 2;
@@ -58,7 +61,7 @@ export function descendRow(
 
     // Across the seam of a planet, east has the smaller index and west the greater.
     const toE = v128.or(f32x4.lt(e, z), v128.and(f32x4.eq(e, z), i32x4.eq(cols, lastCol)));
-    const toW = v128.or(f32x4.lt(w, z), v128.andnot(f32x4.eq(w, z), i32x4.eq(cols, zero)));
+    const toW = v128.or(f32x4.lt(w, z), v128.andnot(f32x4.eq(w, z), i32x4.eq(cols, firstCol)));
     const toSE = f32x4.lt(se, z), toS = f32x4.lt(s, z), toSW = f32x4.lt(sw, z);
     const toNW = f32x4.le(nw, z), toN = f32x4.le(n, z), toNE = f32x4.le(ne, z);
     cols = i32x4.add(cols, i32x4.splat(4));

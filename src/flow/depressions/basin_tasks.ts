@@ -2,7 +2,7 @@
 import type { Work } from "../../compute/pool.ts";
 import { rho8 } from "../rho8.ts";
 import { bandDescent } from "../descent.ts";
-import { bandCells, bandRows, codeOffsets, stepCode, STOP } from "../lattice.ts";
+import { bandCells, bandRows, codeOffsets, type Lattice, stepCode, STOP } from "../lattice.ts";
 import type { FlowDomain } from "../domain.ts";
 
 export interface BasinArrays {
@@ -14,6 +14,11 @@ export interface BasinArrays {
   readonly labels: Int32Array;
   /** A number for each band, to or from its task. */
   readonly tallies: Int32Array;
+}
+
+/** All that finding passes takes. */
+export interface PassArrays extends Omit<BasinArrays, "terrain"> {
+  readonly terrain: Lattice & Pick<FlowDomain, "heights">;
 }
 
 type BandTask = (part: number, firstBand: number, ...args: number[]) => void;
@@ -142,8 +147,8 @@ function listSaddles(saddles: Uint8Array, start: number, end: number, list: Int3
  * Rising water joins two basins only at a cell whose lower neighbours fall into separate groups,
  * so only such saddles need be passes: about two for each pit. Returns their number.
  */
-function keepPasses(
-  shared: BasinArrays,
+export function keepPasses(
+  shared: PassArrays,
   offsets: Int32Array,
   list: Int32Array,
   start: number,

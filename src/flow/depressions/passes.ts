@@ -1,5 +1,5 @@
 import type { Context } from "../../core/context.ts";
-import type { BasinArrays } from "./basin_tasks.ts";
+import type { PassArrays } from "./basin_tasks.ts";
 import {
   bandCells,
   codeOffsets,
@@ -18,12 +18,12 @@ export interface GridPasses extends Passes {
 }
 
 /** Counting ends here, so that a long flat cannot make the work quadratic. */
-const MAX_STEPS = 1024;
+export const MAX_STEPS = 1024;
 const BASINS_BETWEEN_CHECKS = 2 ** 18;
 
 /** Lists the passes that `keepPasses` marked and counted. */
 export async function collectPasses(
-  arrays: BasinArrays,
+  arrays: PassArrays,
   measureFlats: boolean,
   context: Context,
 ): Promise<GridPasses> {
@@ -45,7 +45,7 @@ export async function collectPasses(
 }
 
 function collectBand(
-  arrays: BasinArrays,
+  arrays: PassArrays,
   offsets: Int32Array,
   { from, to, heights, steps, cells, codes }: GridPasses,
   start: number,
@@ -76,7 +76,7 @@ function collectBand(
   }
 }
 
-function stepsOnFlat({ terrain, codes }: BasinArrays, offsets: Int32Array, start: number): number {
+function stepsOnFlat({ terrain, codes }: PassArrays, offsets: Int32Array, start: number): number {
   const { heights } = terrain;
   let steps = 0;
   for (let cell = start; steps < MAX_STEPS && heights[cell] === heights[start]; steps++) {

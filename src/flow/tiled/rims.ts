@@ -16,6 +16,22 @@ export function rimCells({ width, height }: Size): Int32Array {
   return cells;
 }
 
+/** Writes `body` to the slots that a run of a row covers, and returns whether there are any. */
+export function markRun(
+  rim: Int32Array,
+  { width, height }: Size,
+  body: number,
+  row: number,
+  first: number,
+  last: number,
+): boolean {
+  if (row === 0) rim.fill(body, first, last + 1);
+  if (row === height - 1) rim.fill(body, width + first, width + last + 1);
+  if (first === 0) rim[2 * width + row] = body;
+  if (last === width - 1) rim[2 * width + height + row] = body;
+  return row === 0 || row === height - 1 || first === 0 || last === width - 1;
+}
+
 /** Visits each pair of slots whose cells touch across a border between tiles, or across the seam. */
 export function forTouchingSlots(
   tiling: Tiling,

@@ -3,7 +3,7 @@ import type { Window } from "../../raster/grid.ts";
 import type { OpenEdges } from "../edges.ts";
 import { lowCells, MEASURED, recolour, SEA, UNVISITED } from "../sea/connected.ts";
 import { UnionFind } from "../../core/numeric/union_find.ts";
-import { forTouchingSlots, rimCells } from "./rims.ts";
+import { forTouchingSlots, markRun, rimCells } from "./rims.ts";
 import type { Tiling } from "../../raster/tiling.ts";
 
 /** The bodies that reach a tile's rim, and the largest that does not. */
@@ -34,11 +34,7 @@ export function bodiesIn(
       cell,
       MEASURED,
       (row, first, last) => {
-        if (row === 0) rim.fill(body, first, last + 1);
-        if (row === height - 1) rim.fill(body, width + first, width + last + 1);
-        if (first === 0) rim[2 * width + row] = body;
-        if (last === width - 1) rim[2 * width + height + row] = body;
-        onRim ||= row === 0 || row === height - 1 || first === 0 || last === width - 1;
+        if (markRun(rim, { width, height }, body, row, first, last)) onRim = true;
       },
     );
     if (onRim) facts.push(cell, weight);

@@ -40,14 +40,16 @@ export function chooseVoids(
   return { chosen, area, tooLarge: voids.length - chosen.length };
 }
 
-export function reportVoids(
-  { chosen, area, tooLarge }: VoidChoice,
-  { warn }: Context,
-): Record<"voids" | "area" | "voidsLeft", number> {
-  if (chosen.length + tooLarge === 0) {
-    warn("The DEM has no void, so nothing changed. Nodata that reaches an edge is not one.");
-  } else if (chosen.length === 0) warn("Every void is larger than max-area, so nothing changed.");
+export type VoidReport = Record<"voids" | "area" | "voidsLeft", number>;
+
+export function reportVoids({ chosen, area, tooLarge }: VoidChoice): VoidReport {
   return { voids: chosen.length, area, voidsLeft: tooLarge };
+}
+
+export function warnIfUnchanged({ voids, voidsLeft }: VoidReport, { warn }: Context): void {
+  if (voids + voidsLeft === 0) {
+    warn("The DEM has no void, so nothing changed. Nodata that reaches an edge is not one.");
+  } else if (voids === 0) warn("Every void is larger than max-area, so nothing changed.");
 }
 
 /** The heights with their voids closed. */
@@ -58,9 +60,11 @@ export async function closeVoids(
 ): Promise<VoidChoice & { values: Float32Array }> {
   const metrics = cellMetrics(grid), whole = wholeOf(grid), closed = values.slice();
   const bodies = nodataBodies(values, whole, rowWeights(metrics));
+  await context.progress(0.1);
   const choice = chooseVoids(bodies, grid, metrics, maxArea);
   const read = (window: Window): Float32Array => cropped(values, whole, window);
-  await closeVoidsIn(closed, whole, choice.chosen, { grid, metrics, read }, context);
+  await closeVoidsIn(closed, whole, choice.chosen, { grid, metrics, read }, context.part(0.1, 1));
+  await context.progress(1);
   return { ...choice, values: closed };
 }
 

@@ -37,9 +37,15 @@ export async function warnOfVoids(
 
 /** `share` is that of the land whose water ends in a void. */
 export function warnOfLoss(share: number, { warn }: Context): void {
-  if (!(share >= NOTABLE_SHARE)) return;
-  warn(
-    `The water of ${Math.round(100 * share)}% of the land ends in voids, holes of nodata inside ` +
-      "the DEM. Unless they are real sinks, close them first with fill-voids.",
-  );
+  if (share >= NOTABLE_SHARE) warn(lossOf(`${Math.round(100 * share)}%`));
+}
+
+/** For a tool that sees voids, but does not follow the water to them. */
+export function warnOfUnmeasuredLoss({ warn }: Context): void {
+  warn(lossOf("some"));
+}
+
+function lossOf(amount: string): string {
+  return `The water of ${amount} of the land ends in voids, holes of nodata inside the DEM. ` +
+    "Unless they are real sinks, close them first with fill-voids.";
 }

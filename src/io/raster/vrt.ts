@@ -1,4 +1,6 @@
-// GDAL's VRT format: what one says of a band, and a VRT that stands for one GeoTIFF.
+// GDAL's VRT format: what one says of a band, and a VRT that stands for some GeoTIFFs.
+import type { Window } from "../../raster/grid.ts";
+import type { Size } from "../../raster/rescale.ts";
 import { element, elementsOf, textOf, writeXml, type XmlElement } from "../xml.ts";
 import { type AuxFacts, factElements, factsOf } from "./sidecars.ts";
 import { type BandSource, requireBand } from "./source.ts";
@@ -39,8 +41,15 @@ export function storedTypeOf(gdalType: string | number = "Byte"): string {
   return String(gdalType).toLowerCase().replace("byte", "uint8");
 }
 
+/** A file, whose first cells lie at `place`. */
+export interface VrtSource {
+  readonly name: string;
+  readonly size: Size;
+  readonly place: Window;
+}
+
 export function vrtText(
-  fileName: string,
+  sources: readonly VrtSource[],
   { width, height, type }: { width: number; height: number; type: string },
   facts: AuxFacts,
   metadata: Readonly<Record<string, string>>,
@@ -56,18 +65,19 @@ export function vrtText(
     ),
     element("VRTRasterBand", { dataType, band: 1 }, [
       ...band,
-      element("SimpleSource", {}, [
-        element("SourceFilename", { relativeToVRT: 1 }, fileName),
-        element("SourceBand", {}, "1"),
-        element("SourceProperties", {
-          RasterXSize: width,
-          RasterYSize: height,
-          DataType: dataType,
-        }),
-        ...["SrcRect", "DstRect"].map((name) =>
-          element(name, { xOff: 0, yOff: 0, xSize: width, ySize: height })
-        ),
-      ]),
+      ...sources.map(({ name, size, place: { col, row, width: xSize, height: ySize } }) =>
+        element("SimpleSource", {}, [
+          element("SourceFilename", { relativeToVRT: 1 }, name),
+          element("SourceBand", {}, "1"),
+          element("SourceProperties", {
+            RasterXSize: size.width,
+            RasterYSize: size.height,
+            DataType: dataType,
+          }),
+          element("SrcRect", { xOff: 0, yOff: 0, xSize, ySize }),
+          element("DstRect", { xOff: col, yOff: row, xSize, ySize }),
+        ])
+      ),
     ]),
   ]));
 }

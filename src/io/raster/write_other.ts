@@ -2,7 +2,7 @@
 import { basename, dirname, extname, join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { ParameterError } from "../../core/errors.ts";
-import { describeSize, type Grid } from "../../raster/grid.ts";
+import { describeSize, type Grid, wholeOf } from "../../raster/grid.ts";
 import { type Raster, valueRange } from "../../raster/raster.ts";
 import { wktOf } from "../crs_lookup.ts";
 import { loadGdal } from "../gdal.ts";
@@ -106,7 +106,8 @@ async function writeVrt(
 ): Promise<void> {
   const { grid, zUnit } = raster, { type, nodata } = chooseStorage(raster);
   await writeGeoTiff(`${staged}.tif`, raster, compress, context);
-  const text = vrtText(`${basename(staged)}.tif`, { ...grid, type }, {
+  const source = { name: `${basename(staged)}.tif`, size: grid, place: wholeOf(grid) };
+  const text = vrtText([source], { ...grid, type }, {
     wkt: grid.crs ? await wktOf(grid.crs) : undefined,
     transform: isUnplaced(grid) ? undefined : grid.transform,
     nodata,

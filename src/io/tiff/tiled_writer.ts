@@ -17,7 +17,8 @@ import {
 
 export interface TiledImage extends Description {
   readonly grid: Grid;
-  readonly type: "float32" | "float64" | "rgba";
+  /** Whole numbers are given as floats, with a `nodata` that none of them takes. */
+  readonly type: "float32" | "float64" | "rgba" | "uint8" | "int32";
   readonly compress?: Compression;
 }
 
@@ -120,7 +121,9 @@ export class TiledWriter implements Disposable {
     return spare?.fill(0) ??
       (type === "rgba"
         ? new Uint8Array(4 * TILE_SIDE ** 2)
-        : new ARRAY_TYPES[type](TILE_SIDE ** 2));
+        : new ARRAY_TYPES[type === "int32" || type === "float64" ? "float64" : "float32"](
+          TILE_SIDE ** 2,
+        ));
   }
 
   #markHoles(index: number, cells: Values, { width, height }: Window): void {
@@ -154,7 +157,9 @@ export class TiledWriter implements Disposable {
     this.#nodata = NaN;
   }
 
-  #put(index: number, { buffer }: Tile["samples"]): void {
+  #put(index: number, samples: Tile["samples"]): void {
+    const { type } = this.#image, isWhole = type === "uint8" || type === "int32";
+    const { buffer } = isWhole ? new ARRAY_TYPES[type](samples) : samples;
     this.#writer.put(index, packBlock(new Uint8Array(buffer), this.#shape));
   }
 

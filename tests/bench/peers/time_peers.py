@@ -118,6 +118,9 @@ def commands(job: str, dem: str, work: Path) -> dict[str, list]:
             ],
             "grass": ["grass", "--tmp-location", dem, "--exec", "sh", "-ec", grass],
         }
+    if job == "mfd":
+        spread = "out = rd.FlowAccumulation(rd.FillDepressions(a, epsilon=True), method='Quinn')"
+        return {"richdem": [PYTHON, "-c", RICHDEM + spread + WRITE, dem, out]}
     source = gdal.Open(dem)
     raw, size = work / "dem.raw", source.RasterXSize
     source.ReadAsArray().astype("float32").tofile(raw)
