@@ -7,7 +7,8 @@ import type { Table } from "../../src/table/table.ts";
 import type { Layer } from "../../src/vector/layer.ts";
 import { type Crs, sameCrs } from "../../src/raster/crs.ts";
 import { describeSize, type Grid, sameGrid } from "../../src/raster/grid.ts";
-import type { Raster, Surface } from "../../src/raster/raster.ts";
+import { bandsOf, withBands } from "../../src/raster/bands.ts";
+import type { Band, Raster, Surface } from "../../src/raster/raster.ts";
 import { resample, type Resampling } from "../../src/raster/resample.ts";
 import { closedField } from "./fields.ts";
 import { kebabCase } from "./names.ts";
@@ -34,7 +35,7 @@ export async function resolveArguments(
   const resolved: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(checked)) {
     if (isRaster(value)) requireCells(kebabCase(name), value);
-    if (isRaster(value) && (value.bands?.length ?? 1) > 1) {
+    if (isRaster(value) && (value.bands?.length ?? 1) > 1 && !("bands" in spec.parameters[name])) {
       context.warn(`${kebabCase(name)} has ${value.bands!.length} bands. The first is used.`);
     }
     resolved[name] = await resolveValue(
@@ -64,6 +65,17 @@ async function resolveValue(
   switch (parameter.kind) {
     case "raster": {
       const { bands: _, ...raster } = value as Raster;
+      if (parameter.bands) {
+        const one = { ...parameter, bands: undefined }, bands: Band[] = [];
+        let like = raster;
+        for (const band of bandsOf(value as Raster)) {
+          const given = { ...raster, values: band.values };
+          requireCells(name, given);
+          like = await resolveValue(name, one, given, dem, context) as Surface;
+          bands.push({ ...band, values: like.values });
+        }
+        return withBands(like, bands);
+      }
       if (!parameter.align || !grid) return asSurface(raster);
       return {
         ...raster,

@@ -49,6 +49,8 @@ export type ParameterSpec =
       readonly kind: "raster";
       /** Resample it onto the grid of `dem`. */
       readonly align?: "bilinear" | "nearest";
+      /** All its bands are read, and not only the first. */
+      readonly bands?: true;
     }
     | { readonly kind: "vector"; readonly geometry: GeometryKind }
     | {

@@ -3,10 +3,8 @@ import type { BiomeRule } from "./biome_rules.ts";
 
 /** Values on one grid. */
 export interface Habitat {
-  readonly temperature: Float32Array;
-  readonly precipitation: Float32Array;
-  /** Metres above the sea. */
-  readonly elevation: Float32Array;
+  /** One for each span of a rule. Elevation is in metres above the sea. */
+  readonly measures: readonly Float32Array[];
   readonly water: Uint8Array;
 }
 
@@ -21,26 +19,26 @@ export interface Classified {
 const CELLS_PER_STEP = 2 ** 18;
 
 export async function classify(
-  { temperature, precipitation, elevation, water }: Habitat,
+  { measures, water }: Habitat,
   rules: readonly BiomeRule[],
   context: Context,
 ): Promise<Classified> {
-  const classes = new Float32Array(temperature.length).fill(NaN);
+  const classes = new Float32Array(water.length).fill(NaN),
+    here = new Float64Array(measures.length);
   const [onLand, onWater] = [false, true].map((wet) =>
     Float64Array.from(
       rules.filter((rule) => rule.water === wet)
-        .flatMap((
-          rule,
-        ) => [...rule.temperature, ...rule.precipitation, ...rule.elevation, rule.value]),
+        .flatMap((rule) => [...rule.spans.flat(), rule.value]),
     )
   );
   let unmatched = 0, example: number | undefined;
   for (let start = 0; start < classes.length; start += CELLS_PER_STEP) {
     await context.progress(start / classes.length);
     for (let cell = start; cell < Math.min(classes.length, start + CELLS_PER_STEP); cell++) {
-      const warmth = temperature[cell], rain = precipitation[cell], height = elevation[cell];
-      if (Number.isNaN(warmth + rain + height)) continue;
-      classes[cell] = firstMatch(water[cell] ? onWater : onLand, warmth, rain, height);
+      let sum = 0;
+      for (let at = 0; at < here.length; at++) sum += here[at] = measures[at][cell];
+      if (Number.isNaN(sum)) continue;
+      classes[cell] = firstMatch(water[cell] ? onWater : onLand, here);
       if (!Number.isNaN(classes[cell])) continue;
       unmatched++;
       example ??= cell;
@@ -49,13 +47,15 @@ export async function classify(
   return { classes, unmatched, example };
 }
 
-/** `rules` holds six limits and a value for each rule. */
-function firstMatch(rules: Float64Array, warmth: number, rain: number, height: number): number {
-  for (let at = 0; at < rules.length; at += 7) {
-    if (
-      warmth >= rules[at] && warmth < rules[at + 1] && rain >= rules[at + 2] &&
-      rain < rules[at + 3] && height >= rules[at + 4] && height < rules[at + 5]
-    ) return rules[at + 6];
+/** `rules` holds, for each rule, two limits for each measure and then a value. */
+function firstMatch(rules: Float64Array, here: Float64Array): number {
+  const limits = 2 * here.length;
+  for (let rule = 0; rule < rules.length; rule += limits + 1) {
+    let at = 0;
+    while (
+      at < limits && here[at >> 1] >= rules[rule + at] && here[at >> 1] < rules[rule + at + 1]
+    ) at += 2;
+    if (at === limits) return rules[rule + limits];
   }
   return NaN;
 }

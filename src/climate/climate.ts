@@ -1,119 +1,117 @@
-// A year's mean climate: weather on a coarse grid, then the effect of each slope and height.
+// A DEM's climate: the seasons of a coarse globe, then the effect of each slope, height and coast.
 import type { Context } from "../core/context.ts";
-import type { Grid } from "../raster/grid.ts";
+import { DataError } from "../core/errors.ts";
+import { cellToWorld, type Grid } from "../raster/grid.ts";
 import { cellMetrics } from "../raster/metrics.ts";
-import { metresPerHeightUnit, type Surface } from "../raster/raster.ts";
-import { averaged, fillGaps, splined, splineRows } from "../raster/rescale.ts";
-import { gyreWarmth, inlandWarmth, zonalTemperature } from "./belts.ts";
-import { HEADINGS } from "./downwind.ts";
-import { coarsened, type Geography, geographyOf, type LatitudeAt } from "./geography.ts";
-import { carryMoisture, type Moisture } from "./moisture.ts";
-import { delayedSlopes, rainFactor } from "./orographic.ts";
-import { type Planet, type Season, seasonsOf } from "./seasons.ts";
-import { type Shore, waterOf } from "./water.ts";
+import { type Field, fieldAt } from "../raster/raster.ts";
+import { splined } from "../raster/rescale.ts";
+import { Chart } from "./chart.ts";
+import { CONSTANTS } from "./constants.ts";
+import { type MonthsByRow, monthsOnCountry, monthsOnRelief, reliefOf } from "./downscale.ts";
+import { type Country, geographyOf, type Rotation } from "./geography.ts";
+import { type Cells, MONTHS, RADIANS, yearlyMean } from "./globe/globe.ts";
+import { SEA_FREEZES } from "./globe/heat.ts";
+import type { Year } from "./globe/weather.ts";
+import { blowSteadily, yearOf } from "./globe/year.ts";
 
-export interface ClimateSettings extends Planet, Shore {
+export interface ClimateSettings {
+  /** Degrees. */
+  readonly axialTilt: number;
+  readonly rotation: Rotation;
+  /** The azimuth that the wind comes from all year. Unset, it follows the pressure. */
+  readonly windDirection?: number;
+  /** °C added to every temperature. */
+  readonly warming: Field;
   /** Multiplies all precipitation. */
-  readonly wetness: number;
-  readonly latitudeAt: LatitudeAt;
+  readonly wetness: Field;
+  /** The planet around the country. */
+  readonly world?: Country;
 }
 
 export interface Climate {
-  /** °C on the DEM's grid. */
-  readonly temperature: Float32Array;
-  /** mm a year on the DEM's grid. */
-  readonly precipitation: Float32Array;
-  /** Relative humidity in per cent on the DEM's grid. */
-  humidity(): Float32Array;
-  readonly water: Uint8Array;
-  readonly geography: Geography;
-  readonly seasons: readonly Season[];
+  readonly country: Country;
+  readonly chart: Chart;
+  readonly year: Year;
+  readonly warming: Field;
+  readonly monthsAt: MonthsByRow;
 }
 
-/** °C lost for each metre of height. */
-export const LAPSE_RATE = 0.005;
-// Rain drifts for kilometres as it falls, so finer cells would add nothing.
-const RAIN_CELL = 500;
-// Within a few kilometres, rain grows by a factor of e over this many metres of height.
-const NEIGHBOURHOOD = 2500, RAIN_HEIGHT = 1100;
+/** m/s. */
+const STEADY_WIND = 8;
+/** Rain is bound by the energy to evaporate it, and so grows by less than vapour does. */
+const RAIN_PER_DEGREE = 0.025;
 
 export async function climateOf(
-  dem: Surface,
-  settings: ClimateSettings,
+  country: Country,
+  { axialTilt, rotation, windDirection, warming, wetness, world }: ClimateSettings,
   context: Context,
 ): Promise<Climate> {
-  const { grid } = dem, water = waterOf(dem, settings), metres = metresPerHeightUnit(dem);
-  const heights = dem.values.map((height, cell) =>
-    water[cell] ? 0 : height * metres - settings.seaLevel
-  );
-  const land = heights.map((height, cell) => Number.isNaN(height) ? NaN : 1 - water[cell]);
-  await context.progress(0.05);
-  const geography = geographyOf(grid, heights, land, settings.latitudeAt);
-  await context.progress(0.15);
-  const seasons = seasonsOf(geography, settings);
-  const moisture = await carryMoisture(geography, seasons, context.part(0.2, 0.5, "Winds"));
-  const onDem = (values: Float32Array, from: Grid): Float32Array => {
-    const fits = from.width === grid.width && from.height === grid.height;
-    const fine = fits ? values : splined(values, from, grid, geography.metrics.wraps);
-    for (let cell = 0; cell < fine.length; cell++) {
-      if (Number.isNaN(heights[cell])) fine[cell] = NaN;
+  const { grid } = country, geography = geographyOf(world ?? country, rotation);
+  const { globe, eastward } = geography;
+  if (world && !geography.shows(...country.placeAt(...middleOf(grid)))) {
+    throw new DataError(
+      "world does not reach the middle of the DEM. Check its extent and its CRS.",
+    );
+  }
+  const planet = { constants: CONSTANTS, axialTilt };
+  const year = await yearOf(globe, planet, context.part(0.05, 0.6, "Seasons"));
+  if (windDirection !== undefined) {
+    const from = windDirection * RADIANS;
+    const east = -eastward * STEADY_WIND * Math.sin(from), north = -STEADY_WIND * Math.cos(from);
+    blowSteadily(globe, CONSTANTS, year, east, north);
+  }
+  const chart = new Chart(country, geography);
+  const relief = await reliefOf(country, CONSTANTS, context.part(0.6, 1, "Rain shadows"));
+  const coarse = monthsOnRelief(relief, chart, globe, year.months, CONSTANTS);
+  const fine = monthsOnCountry(country, relief, coarse, chart.wraps, CONSTANTS);
+  const monthsAt = warming === 0 && wetness === 1 ? fine : painted(fine, warming, wetness);
+  return { country, chart, year, warming, monthsAt };
+}
+
+export function middleOf(grid: Grid): [number, number] {
+  return cellToWorld(grid, grid.width / 2, grid.height / 2);
+}
+
+function painted(monthsAt: MonthsByRow, warming: Field, wetness: Field): MonthsByRow {
+  return (row) => {
+    const months = monthsAt(row), { temperature, precipitation } = months;
+    const width = temperature[0].length;
+    for (let col = 0, cell = row * width; col < width; col++, cell++) {
+      const degrees = fieldAt(warming, cell);
+      const gain = fieldAt(wetness, cell) * Math.exp(RAIN_PER_DEGREE * degrees);
+      for (let month = 0; month < MONTHS; month++) {
+        temperature[month][col] += degrees;
+        precipitation[month][col] *= gain;
+      }
     }
-    return fine;
+    return months;
   };
-
-  const rainGrid = coarsened(grid, RAIN_CELL);
-  const ground = fillGaps(averaged(heights, grid, rainGrid), rainGrid);
-  const rain = await rainOn(rainGrid, ground, geography, moisture, context.part(0.5, 0.95, "Rain"));
-  const precipitation = onDem(rain, rainGrid);
-  const temperature = onDem(seaLevelTemperature(geography, moisture, settings), geography.grid);
-  const nearby = coarsened(grid, NEIGHBOURHOOD);
-  const around = onDem(fillGaps(averaged(heights, grid, nearby), nearby), nearby);
-  for (let cell = 0; cell < heights.length; cell++) {
-    temperature[cell] -= LAPSE_RATE * heights[cell];
-    precipitation[cell] *= settings.wetness *
-      Math.exp((heights[cell] - around[cell]) / RAIN_HEIGHT);
-  }
-  // Air near the ground is moister than the column above it.
-  const humidity = (): Float32Array =>
-    onDem(moisture.saturation.map((share) => 12 + 85 * share), geography.grid);
-  return { temperature, precipitation, humidity, water, geography, seasons };
 }
 
-function seaLevelTemperature(
-  { latitude, eastCoast }: Geography,
-  { maritime }: Moisture,
-  { axialTilt, warming }: Planet,
-): Float32Array {
-  return latitude.map((degrees, cell) =>
-    zonalTemperature(degrees, axialTilt) + warming +
-    inlandWarmth(degrees) * (0.6 - maritime[cell]) + gyreWarmth(degrees) * eastCoast[cell]
-  );
+function onCountry({ chart, country }: Climate, values: Cells): Float32Array {
+  return splined(chart.read(values), chart.grid, country.grid, chart.wraps);
 }
 
-/** The rain of each heading, raised and lowered by the slopes that it meets. */
-async function rainOn(
-  grid: Grid,
-  heights: Float32Array,
-  geography: Geography,
-  moisture: Moisture,
-  context: Context,
-): Promise<Float32Array> {
-  const metrics = cellMetrics(grid), total = new Float32Array(heights.length);
-  let rows = 0;
-  for (const [index, heading] of HEADINGS.entries()) {
-    const levelRain = splineRows(moisture.rain[index], geography.grid, grid, metrics.wraps);
-    for (const [row, slopes] of delayedSlopes(heights, grid, metrics, heading)) {
-      addRain(total.subarray(row * grid.width), levelRain(row), slopes);
-      if (rows++ % 64 === 0) await context.progress(rows / (HEADINGS.length * grid.height));
+/** The year's mean in °C, which ice keeps from falling below freezing. NaN on land. */
+export function seaTemperatureOf(climate: Climate): Float32Array {
+  const { year, warming, country: { water } } = climate, sum = new Float32Array(water.length);
+  for (const month of year.months) {
+    const degrees = onCountry(climate, month.water);
+    for (let cell = 0; cell < sum.length; cell++) {
+      sum[cell] += Math.max(SEA_FREEZES, degrees[cell] + fieldAt(warming, cell));
     }
   }
-  return total;
+  return sum.map((total, cell) => water[cell] ? total / MONTHS : NaN);
 }
 
-function addRain(total: Float32Array, rain: Float32Array, slopes: Float64Array): void {
-  for (let col = 0; col < rain.length; col++) {
-    total[col] += slopes[col] === 0 ? rain[col] : rain[col] * rainFactor(slopes[col]);
-  }
+/** The year's mean near the ground, in per cent. The weights are chosen by eye on the Earth. */
+export function humidityOf(climate: Climate): Float32Array {
+  const { year: { months }, country: { water, heights } } = climate;
+  const air = onCountry(climate, yearlyMean(months.map(({ saturation }) => saturation)));
+  const soil = onCountry(climate, yearlyMean(months.map(({ soil }) => soil)));
+  return air.map((saturation, cell) =>
+    Number.isNaN(heights[cell]) ? NaN : 12 + 40 * saturation + 44 * (water[cell] ? 1 : soil[cell])
+  );
 }
 
 /** The mean of the values over land by area, or over the sea where there is no land. */

@@ -1,143 +1,163 @@
-// The coarse picture of a DEM on which weather moves.
-import { cellToWorld, type Grid } from "../raster/grid.ts";
+// Puts a DEM on the globe.
+import { cellCentre, type Grid } from "../raster/grid.ts";
 import { type CellMetrics, cellMetrics, meanCellSize } from "../raster/metrics.ts";
-import { averaged, fillGaps, rescaledGrid } from "../raster/rescale.ts";
+import { metresPerHeightUnit, type Surface } from "../raster/raster.ts";
+import { averaged, rescaledGrid } from "../raster/rescale.ts";
+import {
+  type Cells,
+  cellsOf,
+  FULL_WIDTH,
+  type Globe,
+  RADIANS,
+  ROWS,
+  STEP,
+  vectorsOf,
+} from "./globe/globe.ts";
+import { Transport } from "./globe/transport.ts";
+import { type Shore, waterOf } from "./water.ts";
 
-/** Degrees north at a point of the DEM's CRS; NaN off the planet. */
-export type LatitudeAt = (x: number, y: number) => number;
+/** Degrees east and north at a point of a DEM's CRS; NaN off the planet. */
+export type PlaceAt = (x: number, y: number) => readonly [longitude: number, latitude: number];
 
-export interface Geography {
+export type Rotation = "prograde" | "retrograde";
+
+/** A DEM as the climate sees it. */
+export interface Country {
   readonly grid: Grid;
-  readonly metrics: CellMetrics;
-  readonly latitude: Float32Array;
-  /** The share of each cell that is land. */
-  readonly land: Float32Array;
-  /** The share of land within about a thousand kilometres. */
-  readonly continent: Float32Array;
-  /** The mean height of that surrounding country, in metres. */
-  readonly plateau: Float32Array;
-  /** From −1 on the west coast of a continent to 1 on its east coast. */
-  readonly eastCoast: Float32Array;
-  /** Metres that air must climb to cross each cell. */
-  readonly barrier: Float32Array;
-  /** A vector given by its eastward and northward parts, along the grid's rows and columns. */
-  toGrid(cell: number, east: number, north: number): [number, number];
+  /** Metres above the sea: 0 at sea, NaN on nodata. */
+  readonly heights: Float32Array;
+  readonly water: Uint8Array;
+  readonly placeAt: PlaceAt;
 }
 
-const FINEST_CELL = 2000, MOST_CELLS = 160_000;
-const CONTINENT_REACH = 650_000;
+export interface Geography {
+  readonly globe: Globe;
+  /** 1, or −1 where the globe is the planet's mirror image. */
+  readonly eastward: number;
+  /** Whether the DEM has cells at or near a place. */
+  shows(longitude: number, latitude: number): boolean;
+  /** Writes the four cells of the globe around a place, and their bilinear weights. */
+  around(longitude: number, latitude: number, cells: Int32Array, weights: Float64Array): void;
+}
 
-/** The same ground in cells of at least `cellSize` metres, but at least two each way. */
-export function coarsened(grid: Grid, cellSize: number, mostCells = Infinity): Grid {
-  const factor = Math.max(
-    1,
-    cellSize / meanCellSize(cellMetrics(grid)),
-    Math.sqrt(grid.width * grid.height / mostCells),
-  );
+const EARTH_RADIUS = 6_371_000;
+// The DEM is read in cells of this share of the radius, as it was in the fit, but no more of them.
+const POINT_SIZE = 0.00696, MOST_POINTS = 300_000;
+// A planet that only a region shows is a quarter turn wider than the region, and 30% land.
+// The region's land and heights fade into that over these metres.
+const UNSEEN_COLUMNS = FULL_WIDTH / 4, UNSEEN_LAND = 0.3, LAND_REACH = 1.5e6, HEIGHT_REACH = 3e5;
+
+/** The same ground in cells `factor` times as wide, but at least two each way. */
+export function coarsened(grid: Grid, factor: number): Grid {
   const [width, height] = [grid.width, grid.height].map((n) => Math.max(2, Math.round(n / factor)));
   return rescaledGrid(grid, { width, height });
 }
 
-/** `heights` are metres above the sea, 0 at sea; `land` is 1 or 0. Both are NaN on nodata. */
-export function geographyOf(
-  fine: Grid,
-  heights: Float32Array,
-  land: Float32Array,
-  latitudeAt: LatitudeAt,
-): Geography {
-  const grid = coarsened(fine, FINEST_CELL, MOST_CELLS), metrics = cellMetrics(grid);
-  const coarse = (values: Float32Array): Float32Array =>
-    fillGaps(averaged(values, fine, grid), grid);
-  const mean = coarse(heights), square = coarse(heights.map((height) => height * height));
-  const latitude = fillGaps(
-    mean.map((_, cell) =>
-      latitudeAt(...cellToWorld(grid, cell % grid.width + 0.5, Math.floor(cell / grid.width) + 0.5))
-    ),
-    grid,
+/** Cell sizes on `grid`, which covers `dem`. Finer rows than the DEM's may lie past a pole. */
+export function sizesOn(grid: Grid, dem: Grid): Pick<CellMetrics, "dx" | "dy" | "area" | "wraps"> {
+  if (grid.height <= dem.height) return cellMetrics(grid);
+  const { dx, dy, area, wraps } = cellMetrics(dem);
+  const across = dem.width / grid.width, down = dem.height / grid.height;
+  const shared = (sizes: Float64Array, share: number): Float64Array =>
+    Float64Array.from({ length: grid.height }, (_, row) => share * sizes[(row + 0.5) * down | 0]);
+  return { dx: shared(dx, across), dy: shared(dy, down), area: shared(area, across * down), wraps };
+}
+
+export function cellSizeOf(grid: Grid): number {
+  return meanCellSize(cellMetrics(grid));
+}
+
+export function countryOf(dem: Surface, shore: Shore, placeAt: PlaceAt): Country {
+  const water = waterOf(dem, shore), metres = metresPerHeightUnit(dem);
+  const heights = dem.values.map((height, cell) =>
+    water[cell] ? 0 : height * metres - shore.seaLevel
   );
-  const toGrid = compass(grid, metrics, latitude);
-  const around = (values: Float32Array): Float32Array =>
-    blurred(blurred(values, grid, metrics), grid, metrics);
-  const landShare = coarse(land), continent = around(landShare);
-  const eastCoast = continent.map((_, cell) => {
-    const [across, down] = gradient(continent, grid, metrics, cell);
-    const [eastAcross, eastDown] = toGrid(cell, 1, 0);
-    return Math.tanh(-7 * CONTINENT_REACH * (across * eastAcross + down * eastDown));
-  });
-  return {
-    grid,
-    metrics,
-    latitude,
-    land: landShare,
-    continent,
-    plateau: around(mean),
-    eastCoast,
-    barrier: mean.map((height, cell) =>
-      height + Math.sqrt(Math.max(0, square[cell] - height ** 2))
-    ),
-    toGrid,
-  };
+  return { grid: dem.grid, heights, water, placeAt };
 }
 
-/** North is where latitude rises, which holds for any projection and any turn of the grid. */
-function compass(grid: Grid, metrics: CellMetrics, latitude: Float32Array): Geography["toGrid"] {
-  const t = grid.transform, hand = t[1] * t[5] - t[2] * t[4] < 0 ? 1 : -1;
-  const norths = new Float32Array(2 * latitude.length);
-  for (let cell = 0; cell < latitude.length; cell++) {
-    const [across, down] = gradient(latitude, grid, metrics, cell);
-    const length = Math.hypot(across, down);
-    norths.set(length > 0 ? [across / length, down / length] : [0, -hand], 2 * cell);
+export function geographyOf(country: Country, rotation: Rotation): Geography {
+  const points = pointsOf(country), eastward = rotation === "prograde" ? 1 : -1;
+  // Columns count from the middle of the land, so that it matters not where a map is cut.
+  let x = 0, y = 0;
+  for (const { longitude, area, land } of points) {
+    x += area * (land + 1e-3) * Math.cos(longitude * RADIANS);
+    y += area * (land + 1e-3) * Math.sin(longitude * RADIANS);
   }
-  return (cell, east, north) => {
-    const across = norths[2 * cell], down = norths[2 * cell + 1];
-    return [north * across - hand * east * down, north * down + hand * east * across];
-  };
-}
+  const middle = Math.atan2(y, x) / RADIANS;
+  const columnOf = (longitude: number): number =>
+    eastward * (longitude - middle - 360 * Math.round((longitude - middle) / 360)) / STEP;
+  const reach = points.reduce((most, at) => Math.max(most, Math.abs(columnOf(at.longitude))), 0);
+  const width = Math.min(FULL_WIDTH, 2 * Math.ceil(reach) + UNSEEN_COLUMNS);
 
-function gradient(
-  values: Float32Array,
-  { width, height }: Grid,
-  { dx, dy, wraps }: CellMetrics,
-  cell: number,
-): [number, number] {
-  const row = Math.floor(cell / width), col = cell % width;
-  const left = wraps || col > 0 ? 1 : 0, right = wraps || col < width - 1 ? 1 : 0;
-  const up = row > 0 ? 1 : 0, down = row < height - 1 ? 1 : 0;
-  const inRow = (offset: number): number => values[row * width + (col + offset + width) % width];
-  return [
-    (inRow(right) - inRow(-left)) / ((left + right) * dx[row]),
-    (values[cell + down * width] - values[cell - up * width]) / ((up + down) * dy[row]),
-  ];
-}
-
-/** An exponential blur. Beyond an edge, the country is taken to go on as it is there. */
-function blurred(
-  values: Float32Array,
-  { width, height }: Grid,
-  metrics: CellMetrics,
-): Float32Array {
-  const result = values.slice();
-  const blurLine = (first: number, stride: number, count: number, cell: number, wraps: boolean) => {
-    const kept = Math.exp(-cell / CONTINENT_REACH);
-    const line = Float64Array.from({ length: count }, (_, at) => result[first + at * stride]);
-    const sums = new Float64Array(count);
-    for (const backward of [false, true]) {
-      let carried = line[backward ? count - 1 : 0];
-      for (let lap = wraps ? 0 : 1; lap < 2; lap++) {
-        for (let index = 0; index < count; index++) {
-          const at = backward ? count - 1 - index : index;
-          carried = line[at] + kept * (carried - line[at]);
-          sums[at] += lap * carried;
-        }
-      }
+  const around: Geography["around"] = (longitude, latitude, cells, weights) => {
+    const col = Math.max(-width / 2, Math.min(width / 2, columnOf(longitude))) + 1.5 * width - 0.5;
+    const row = Math.max(0, Math.min(ROWS - 1, (90 - latitude) / STEP - 0.5));
+    const left = Math.floor(col), top = Math.min(ROWS - 2, Math.floor(row));
+    for (let corner = 0; corner < 4; corner++) {
+      cells[corner] = (top + (corner >> 1)) * width + (left + (corner & 1)) % width;
+      weights[corner] = (corner & 1 ? col - left : 1 - col + left) *
+        (corner & 2 ? row - top : 1 - row + top);
     }
-    sums.forEach((sum, at) => result[first + at * stride] = sum / 2);
   };
-  for (let row = 0; row < height; row++) {
-    blurLine(row * width, 1, width, metrics.dx[row], metrics.wraps);
+
+  const [seen, land, height, square] = [0, 0, 0, 0].map(() => new Float64Array(width * ROWS));
+  const cells = new Int32Array(4), weights = new Float64Array(4);
+  for (const point of points) {
+    around(point.longitude, point.latitude, cells, weights);
+    for (let corner = 0; corner < 4; corner++) {
+      const cell = cells[corner], weight = weights[corner] * point.area;
+      seen[cell] += weight;
+      land[cell] += weight * point.land;
+      height[cell] += weight * point.height;
+      square[cell] += weight * point.height ** 2;
+    }
   }
-  for (let col = 0; col < width; col++) {
-    blurLine(col, width, height, metrics.dy[height >> 1], false);
-  }
-  return result;
+  const barrier = height.map((sum, cell) =>
+    sum + Math.sqrt(Math.max(0, square[cell] * seen[cell] - sum * sum))
+  );
+  const globe = { width, radius: radiusOf(country.grid), land, height, barrier };
+  spreadMeans(globe, seen, land, UNSEEN_LAND, LAND_REACH);
+  spreadMeans(globe, seen, height, 0, HEIGHT_REACH);
+  spreadMeans(globe, seen, barrier, 0, HEIGHT_REACH);
+  const shows: Geography["shows"] = (longitude, latitude) => {
+    around(longitude, latitude, cells, weights);
+    return cells.some((cell) => seen[cell] > 0);
+  };
+  return { globe, eastward, shows, around };
+}
+
+function radiusOf({ crs }: Grid): number {
+  return crs && "ellipsoid" in crs.geometry ? crs.geometry.ellipsoid.radius : EARTH_RADIUS;
+}
+
+type Point = Record<"longitude" | "latitude" | "area" | "land" | "height", number>;
+
+function pointsOf({ grid: fine, heights, water, placeAt }: Country): Point[] {
+  const factor = Math.max(
+    POINT_SIZE * radiusOf(fine) / cellSizeOf(fine),
+    Math.sqrt(heights.length / MOST_POINTS),
+  );
+  const grid = coarsened(fine, factor), { area } = sizesOn(grid, fine), points: Point[] = [];
+  const dry = heights.map((height, cell) => Number.isNaN(height) ? NaN : 1 - water[cell]);
+  const land = averaged(dry, fine, grid);
+  averaged(heights, fine, grid).forEach((height, cell) => {
+    const [longitude, latitude] = placeAt(...cellCentre(grid, cell));
+    if (Number.isNaN(height + longitude + latitude)) return;
+    const row = Math.floor(cell / grid.width);
+    points.push({ longitude, latitude, area: area[row], land: land[cell], height });
+  });
+  return points;
+}
+
+/** Turns sums into means, in place, and fades those into `far` where nothing was seen. */
+function spreadMeans(globe: Globe, seen: Cells, sums: Cells, far: number, reach: number): void {
+  sums.forEach((sum, cell) => sums[cell] = seen[cell] > 0 ? sum / seen[cell] : far);
+  if (!seen.includes(0)) return;
+  const fading = new Transport(globe);
+  fading.setFlow(vectorsOf(globe), cellsOf(globe, reach * reach));
+  sums.forEach((mean, cell) => {
+    fading.sink[cell] = seen[cell] > 0 ? 1e9 : 1;
+    fading.source[cell] = fading.sink[cell] * mean;
+  });
+  fading.solve(sums, 40);
 }

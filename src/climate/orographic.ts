@@ -6,10 +6,6 @@ import { downwind, type Heading } from "./downwind.ts";
 
 /** Metres that air travels while cloud turns into rain, and again while the rain falls. */
 export const DRIFT = 4000;
-// The relative gain in rain for each unit of slope.
-const SLOPE_GAIN = 130;
-// The share of the rain, from showers and high cloud, that takes no notice of slopes.
-const ALOOF = 0.25;
 
 /**
  * Yields each row with the slopes that its rain remembers: the slope along the wind, delayed twice
@@ -45,10 +41,4 @@ export function* delayedSlopes(
     lastRow = here;
     yield [row, rains];
   }
-}
-
-/** Linear on gentle slopes. On steep ones it levels off, as air goes round and runs out of water. */
-export function rainFactor(slope: number): number {
-  const gain = Math.sqrt(1 + 2 * SLOPE_GAIN * Math.abs(slope));
-  return ALOOF + (1 - ALOOF) * (slope >= 0 ? gain : 1 / gain);
 }

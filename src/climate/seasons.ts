@@ -1,85 +1,44 @@
-import {
-  beltLatitude,
-  beltWind,
-  convergence,
-  EARTH_TILT,
-  rainEquator,
-  seasonalWarmth,
-  uplift,
-  zonalTemperature,
-} from "./belts.ts";
-import type { Geography } from "./geography.ts";
+// What a biome's rule may ask of the months.
+import { DataError } from "../core/errors.ts";
+import { MONTHS } from "./globe/globe.ts";
 
-export interface Planet {
-  /** Degrees. */
-  readonly axialTilt: number;
-  /** °C added to the Earth's temperatures. */
-  readonly warming: number;
-  /** The azimuth that the wind comes from all year. Unset, the wind follows the belts. */
-  readonly windDirection?: number;
+/** Twelve grids, in °C and in mm a month. */
+export interface GivenMonths {
+  readonly temperature?: readonly Float32Array[];
+  readonly precipitation?: readonly Float32Array[];
 }
 
-/** The air over each cell of a geography, for one part of the year. */
-export interface Season {
-  readonly share: number;
-  /** The mean wind in m/s, toward the east and the north, and along the grid's axes. */
-  readonly east: Float32Array;
-  readonly north: Float32Array;
-  readonly across: Float32Array;
-  readonly down: Float32Array;
-  /** The mm of water in a saturated column of air that stands at sea level. */
-  readonly capacity: Float32Array;
-  readonly uplift: Float32Array;
-  readonly convergence: Float32Array;
-}
+export const SEASON_MEASURES = [
+  "coldest_month",
+  "warmest_month",
+  "driest_month",
+  "dry_months",
+] as const;
+export type SeasonMeasure = typeof SEASON_MEASURES[number];
 
-// The sun's mean declination, as a share of the tilt, in each third of the year.
-const SUN = [-0.9, 0, 0.9];
-const STEADY_WIND = 8;
-// Clausius and Clapeyron: air holds about 6% more water for each degree.
-const WATER_AT_FREEZING = 13.5, WATER_PER_DEGREE = 0.06;
+/** A month is dry with less than so many mm for each °C (Bagnouls and Gaussen's rule). */
+const DRY_MONTH = 2;
 
-export function seasonsOf(geography: Geography, planet: Planet): Season[] {
-  return SUN.map((sun) => seasonOf(geography, planet, sun * planet.axialTilt));
-}
-
-function seasonOf(geography: Geography, planet: Planet, declination: number): Season {
-  const { latitude, continent, plateau, eastCoast } = geography;
-  const field = (): Float32Array => new Float32Array(latitude.length);
-  const season = {
-    share: 1 / SUN.length,
-    east: field(),
-    north: field(),
-    across: field(),
-    down: field(),
-    capacity: field(),
-    uplift: field(),
-    convergence: field(),
+export function seasonMeasure(measure: SeasonMeasure, months: GivenMonths): Float32Array {
+  const need = (name: keyof GivenMonths): readonly Float32Array[] => {
+    const bands = months[name];
+    if (bands?.length === MONTHS) return bands;
+    throw new DataError(
+      `The table limits ${measure}, which needs monthly-${name} with 12 bands` +
+        (bands ? `; it has ${bands.length}.` : ", as climate writes it."),
+    );
   };
-  const steady = planet.windDirection === undefined ? undefined : windFrom(planet.windDirection);
-  latitude.forEach((degrees, cell) => {
-    const summer = Math.max(-1, Math.min(1, declination / EARTH_TILT * Math.tanh(degrees / 8)));
-    const equator = rainEquator(declination, continent[cell], Math.max(0, summer) * plateau[cell]);
-    const situation = {
-      latitude: degrees,
-      belt: beltLatitude(degrees, equator),
-      summer,
-      eastCoast: eastCoast[cell],
-    };
-    const [east, north] = steady ?? beltWind(situation);
-    season.east[cell] = east;
-    season.north[cell] = north;
-    [season.across[cell], season.down[cell]] = geography.toGrid(cell, east, north);
-    const temperature = zonalTemperature(degrees, planet.axialTilt) + planet.warming +
-      seasonalWarmth(degrees, declination, continent[cell]);
-    season.capacity[cell] = WATER_AT_FREEZING * Math.exp(WATER_PER_DEGREE * temperature);
-    season.uplift[cell] = uplift(situation);
-    season.convergence[cell] = convergence(situation);
-  });
-  return season;
-}
-
-function windFrom(azimuth: number): [number, number] {
-  const angle = azimuth * Math.PI / 180;
-  return [-STEADY_WIND * Math.sin(angle), -STEADY_WIND * Math.cos(angle)];
+  const extreme = (bands: readonly Float32Array[], pick: (a: number, b: number) => number) =>
+    bands.reduce((most, band) => most.map((value, cell) => pick(value, band[cell])));
+  if (measure === "coldest_month") return extreme(need("temperature"), Math.min);
+  if (measure === "warmest_month") return extreme(need("temperature"), Math.max);
+  if (measure === "driest_month") return extreme(need("precipitation"), Math.min);
+  const warmth = need("temperature"), count = new Float32Array(warmth[0].length);
+  need("precipitation").forEach((band, month) =>
+    band.forEach((rain, cell) => {
+      const lack = DRY_MONTH * warmth[month][cell] - rain;
+      count[cell] += Number.isNaN(lack) ? NaN : +(lack > 0);
+    })
+  );
+  return count;
 }

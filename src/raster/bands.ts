@@ -1,6 +1,11 @@
+import type { Grid } from "./grid.ts";
 import type { Band, Raster, TimeSpan } from "./raster.ts";
 
 const FIRST_YEAR = 2000;
+const MONTH_NAMES =
+  "January February March April May June July August September October November December".split(
+    " ",
+  );
 
 /** A raster of several bands, in the place and unit of `like`. */
 export function withBands(like: Omit<Raster, "values">, bands: readonly Band[]): Raster {
@@ -10,6 +15,18 @@ export function withBands(like: Omit<Raster, "values">, bands: readonly Band[]):
 /** One or more. The first is `values`, also where a script has replaced those and not the band. */
 export function bandsOf({ values, bands = [] }: Pick<Raster, "values" | "bands">): Band[] {
   return [{ ...bands[0] ?? { description: "" }, values }, ...bands.slice(1)];
+}
+
+/** Twelve bands, January first. */
+export function monthlyRaster(grid: Grid, months: readonly Float32Array[]): Raster {
+  return withBands(
+    { grid },
+    months.map((values, month) => ({
+      values,
+      description: MONTH_NAMES[month],
+      time: monthSpan(month),
+    })),
+  );
 }
 
 /** A month of the year 2000; January is 0. */

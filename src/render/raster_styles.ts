@@ -16,6 +16,7 @@ export type FittedStyleName =
   | "vegetation"
   | "temperature"
   | "precipitation"
+  | "monthly-precipitation"
   | "humidity"
   | "age";
 
@@ -101,6 +102,11 @@ function entriesOf(name: FittedStyleName, range: Range, metresPerUnit: number): 
       return covering(TEMPERATURE, range);
     case "precipitation":
       return covering(PRECIPITATION, range);
+    case "monthly-precipitation":
+      return covering(
+        PRECIPITATION.map(({ value, color }) => ({ value: value / 10, color })),
+        range,
+      );
     case "age":
       return spread(AGE, (at) => top * at ** 1.5);
   }

@@ -20,6 +20,8 @@ export interface Panel {
 }
 
 const MARGIN = 20, HEAD = 30, FOOT = 42, MIN_COLUMN = 320;
+/** Where on the page the first map starts. */
+export const FIRST_MAP_CORNER = [MARGIN, MARGIN / 2 + HEAD] as const;
 const KEY_LINE = 24, SWATCH = 26, LETTER = 7.2;
 const SMALL = { size: 14, color: "#4a5057" } as const;
 

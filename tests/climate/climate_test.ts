@@ -1,6 +1,7 @@
 import { climate, climateBiomes, DataError, readRaster } from "../../mod.ts";
 import { delayedSlopes, DRIFT } from "../../src/climate/orographic.ts";
 import { cellMetrics } from "../../src/raster/metrics.ts";
+import { averaged, rescaledGrid } from "../../src/raster/rescale.ts";
 import { createSampler } from "../../src/raster/resample.ts";
 import { parseTable } from "../../src/io/table_file.ts";
 import { assert, assertClose, assertFails } from "../support/assert.ts";
@@ -39,7 +40,9 @@ testNeeding(
   NEEDS_FIELD_DATA,
   "the Earth's relief gets its rainforests, deserts and rain shadows",
   async () => {
-    const dem = await readRaster(fieldPath("dems", "etopo5_global_0_360.tif"));
+    const fine = await readRaster(fieldPath("dems", "etopo5_global_0_360.tif"));
+    const coarse = rescaledGrid(fine.grid, { width: 1440, height: 720 });
+    const dem = { grid: coarse, values: averaged(fine.values, fine.grid, coarse) };
     const { temperature, precipitation } = await climate({ dem, flood: "connected" }, QUIET);
     const meanIn = (raster, [west, south, east, north]) => {
       const sample = createSampler(raster), along = (at) => (at + 0.5) / 10;
@@ -102,5 +105,40 @@ Deno.test("the first row of a user's table that fits gives the biome, and a misf
     () => climateBiomes({ temperature: precipitation, precipitation: temperature }),
     DataError,
     /swapped/,
+  );
+});
+
+Deno.test("a table may limit the coldest and warmest month and the dry season", async () => {
+  const on = utmGrid(5, 1), flat = (value) => rasterOf(on, () => value);
+  const year = (valueAt) => {
+    const bands = Array.from(
+      { length: 12 },
+      (_, month) => rasterOf(on, (col) => valueAt(col, month)),
+    );
+    return { ...bands[0], bands };
+  };
+  const monthlyTemperature = year((col, month) => month === 3 ? [-5, 31, 20, 20, 20][col] : 20);
+  const monthlyPrecipitation = year((col, month) => month < [0, 0, 4, 3, 0][col] ? 39 : 80);
+  const table = parseTable(
+    "biome,max_coldest_month,Min warmest month,min_dry_months,max_driest_month\nA,0,,,\nB,,30,,\nC,,,4,\nD,,,,60\nE,,,,",
+    "b.csv",
+  );
+  const args = { temperature: flat(20), precipitation: flat(900), table, monthlyTemperature };
+  assert.deepEqual([...(await climateBiomes({ ...args, monthlyPrecipitation })).output.values], [
+    1,
+    2,
+    3,
+    4,
+    5,
+  ]);
+  await assertFails(
+    () => climateBiomes(args),
+    DataError,
+    /needs monthly-precipitation with 12 bands/,
+  );
+  await assertFails(
+    () => climateBiomes({ ...args, monthlyPrecipitation: flat(9) }),
+    DataError,
+    /it has 1/,
   );
 });

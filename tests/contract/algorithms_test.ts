@@ -19,6 +19,15 @@ function badValuesOf(parameter) {
   return [NaN, Infinity, "many", ...outside, ...kind === "integer" ? [(min ?? 0) + 0.5] : []];
 }
 
+/** Outputs of the land alone and of the sea alone, which have a value just where the other has none. */
+const OTHER_HALF = { koppen: "seaTemperature", seaTemperature: "koppen" };
+
+function completed(result, name) {
+  const { values } = result[name], other = result[OTHER_HALF[name]]?.values;
+  if (!other) return values;
+  return values.map((value, cell) => isNaN(value) ? other[cell] : isNaN(other[cell]) ? value : NaN);
+}
+
 for (const id of ALGORITHM_IDS) {
   const algorithm = library[camelCase(id)];
   const spec = algorithm?.spec;
@@ -66,11 +75,11 @@ for (const id of ALGORITHM_IDS) {
       if (!kind) assert.ok(Number.isFinite(result.report[name]), name);
     }
     for (const [name, { kind }] of Object.entries(spec.outputs)) {
-      const { grid, values, style, provenance } = result[name];
+      const { grid, style, provenance } = result[name];
       if (kind !== "file") assert.equal(provenance.algorithm, id);
       if (kind === "raster" || kind === "vector") assert.ok(style, `${name} has no style`);
       if (kind !== "raster" || grid !== args.dem?.grid) continue;
-      const moved = values.findIndex((value, cell) =>
+      const moved = completed(result, name).findIndex((value, cell) =>
         isNaN(value) !== isNaN(args.dem.values[cell])
       );
       assert.equal(moved, -1, `the nodata of ${name} is not that of the DEM`);
@@ -93,8 +102,8 @@ for (const id of ALGORITHM_IDS) {
       const result = await algorithm(await exampleOf(id, dem), options).catch((error) => {
         assert.ok(error instanceof library.TerrarillError, error.stack);
       });
-      for (const raster of Object.values(result ?? {}).filter(isRaster)) {
-        assert.ok(raster.values.every(Number.isFinite));
+      for (const name of Object.keys(result ?? {}).filter((name) => isRaster(result[name]))) {
+        assert.ok(completed(result, name).every(Number.isFinite));
       }
     }
   });

@@ -24,7 +24,7 @@ const pages = [...Deno.readDirSync(join(ROOT, "docs"))].filter(({ name }) => nam
 const textOf = (page) => Deno.readTextFileSync(join(ROOT, page));
 
 function blocksOf(page) {
-  return [...textOf(page).matchAll(/^( *)```(\w*)(?: title="(.+)")?\n(.*?)^\1```$/gms)]
+  return [...textOf(page).matchAll(/^( *)```(\w*)(?: title="([^"]+)")?\n(.*?)^\1```$/gms)]
     .map(([, , language, title, code]) => ({ language, title, code }));
 }
 

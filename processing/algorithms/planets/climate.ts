@@ -1,27 +1,43 @@
-import { climateOf, meanOnLand } from "../../../src/climate/climate.ts";
-import type { LatitudeAt } from "../../../src/climate/geography.ts";
-import { windLayer } from "../../../src/climate/wind_layer.ts";
-import type { Context } from "../../../src/core/context.ts";
-import { DataError } from "../../../src/core/errors.ts";
-import { WGS84 } from "../../../src/raster/crs.ts";
-import { cellToWorld, type Grid } from "../../../src/raster/grid.ts";
-import { latitudeOf, metresPerUnitAt } from "../../../src/raster/metrics.ts";
+import { currentLayer, windLayer } from "../../../src/climate/arrows.ts";
+import {
+  climateOf,
+  humidityOf,
+  meanOnLand,
+  middleOf,
+  seaTemperatureOf,
+} from "../../../src/climate/climate.ts";
+import { countryOf } from "../../../src/climate/geography.ts";
+import { KOPPEN_LEGEND } from "../../../src/climate/koppen.ts";
+import { recordsOf } from "../../../src/climate/records.ts";
+import { stationsOf } from "../../../src/climate/stations.ts";
+import { ParameterError } from "../../../src/core/errors.ts";
+import { monthlyRaster } from "../../../src/raster/bands.ts";
+import { describeSize } from "../../../src/raster/grid.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM } from "../common.ts";
+import { placesInWorld, placesOf } from "./places.ts";
 import { SHORE } from "./shore.ts";
 
 const spec = {
   id: "climate",
   group: "planets",
   label: "Climate",
-  help: "Estimates a year's temperature, rain, humidity and wind for a region or a planet.\n\n" +
-    "Winds carry water from the sea, slopes that face them are wet, and the land behind is " +
-    "dry. It is a simple model for believable worlds, and no forecast for a real place.",
+  help: "Estimates the seasons and Köppen climates of a region or a planet.\n\n" +
+    "Sunlight warms land and sea, winds and currents follow the heat, and rain falls where they " +
+    "carry water over the relief. It is a model for believable worlds, and no forecast for a " +
+    "real place.",
   tiling: "global",
-  bytesPerCell: 36,
+  bytesPerCell: 60,
   parameters: {
     dem: DEM,
     ...SHORE,
+    world: {
+      kind: "raster",
+      optional: true,
+      label: "World",
+      help: "The heights of the planet around a regional DEM, which then takes its winds, " +
+        "currents and moisture from there. Unset, the land beyond the edges is guessed.",
+    },
     latitude: {
       kind: "number",
       unit: "°",
@@ -41,6 +57,15 @@ const spec = {
       label: "Axial tilt",
       help: "More tilt warms the poles and swings the rain belts farther with the seasons.",
     },
+    rotation: {
+      kind: "choice",
+      choices: ["prograde", "retrograde"],
+      default: "prograde",
+      advanced: true,
+      label: "Rotation",
+      help: "A prograde planet turns eastward, as the Earth does. On a retrograde one, east and " +
+        "west coasts trade climates.",
+    },
     windDirection: {
       kind: "number",
       unit: "°",
@@ -49,10 +74,10 @@ const spec = {
       optional: true,
       label: "Wind direction",
       help: "Where the prevailing wind comes from, clockwise from north: 270 is a west wind. " +
-        "Unset, trades, westerlies and polar winds blow by latitude.",
+        "Unset, the winds follow the seasons' heat.",
     },
     warming: {
-      kind: "number",
+      kind: "field",
       unit: "°C",
       min: -50,
       max: 30,
@@ -61,7 +86,7 @@ const spec = {
       help: "Added to every temperature; −6 is an ice age. Warmer air carries more rain.",
     },
     wetness: {
-      kind: "number",
+      kind: "field",
       unit: "",
       min: 0,
       max: 100,
@@ -83,6 +108,42 @@ const spec = {
       label: "Precipitation",
       help: "Rain and snow in mm a year.",
     },
+    koppen: {
+      kind: "raster",
+      optional: true,
+      label: "Köppen climates",
+      help: "The Köppen–Geiger class of the land, with a legend.",
+    },
+    monthlyTemperature: {
+      kind: "raster",
+      style: "temperature",
+      bands: true,
+      optional: true,
+      label: "Monthly temperature",
+      help: "Twelve bands in °C, January first.",
+    },
+    monthlyPrecipitation: {
+      kind: "raster",
+      style: "monthly-precipitation",
+      bands: true,
+      optional: true,
+      label: "Monthly precipitation",
+      help: "Twelve bands in mm a month, January first.",
+    },
+    seaTemperature: {
+      kind: "raster",
+      style: "temperature",
+      optional: true,
+      label: "Sea temperature",
+      help: "The year's mean of the surface water in °C.",
+    },
+    evaporation: {
+      kind: "raster",
+      style: "precipitation",
+      optional: true,
+      label: "Evaporation",
+      help: "What open water would lose in mm a year, as lakes and rivers take it.",
+    },
     humidity: {
       kind: "raster",
       style: "humidity",
@@ -98,6 +159,21 @@ const spec = {
       help: "Arrows of the year's mean wind: its speed in m/s, the direction that it comes from, " +
         "and the azimuth on the map that it blows toward.",
     },
+    currents: {
+      kind: "vector",
+      geometry: "point",
+      optional: true,
+      label: "Currents",
+      help: "Arrows of the sea's mean current: its speed in m/s, the direction that it flows " +
+        "toward, and that as an azimuth on the map.",
+    },
+    map: {
+      kind: "picture",
+      extensions: ["png", "svg"],
+      optional: true,
+      label: "Map",
+      help: "The Köppen climates and the currents, with diagrams of the months at a few places.",
+    },
   },
   report: {
     middleLatitude: { label: "Latitude of the middle", unit: "°" },
@@ -106,68 +182,70 @@ const spec = {
   },
 } as const;
 
-const USUAL_LATITUDE = 45;
-const METRES_PER_DEGREE = 111_195;
+const BYTES_FOR_MONTHS = 48;
 
 /** @internal */
 type Declaration = typeof spec;
 
-/** Estimates a year's temperature, rain, humidity and wind for a region or a planet. */
+/** Estimates the seasons and Köppen climates of a region or a planet. */
 export const climate: Algorithm<Declaration> = defineAlgorithm(
   spec,
-  async ({ dem, latitude, ...settings }, context) => {
+  async ({ dem, latitude, world: planet, ...settings }, context) => {
+    if (planet && latitude !== undefined) {
+      throw new ParameterError(
+        "Give latitude or world, not both: the DEM's CRS places it in the world.",
+      );
+    }
     const { grid } = dem;
-    const latitudeAt = latitude === undefined
-      ? await trueLatitudes(grid, context)
-      : latitudesAround(grid, latitude, context);
-    const result = await climateOf(dem, { ...settings, latitudeAt }, context);
-    const { temperature, precipitation, water } = result;
+    const wanted = {
+      koppen: context.wants("koppen") || context.wants("map"),
+      evaporation: context.wants("evaporation"),
+      monthlyTemperature: context.wants("monthlyTemperature"),
+      monthlyPrecipitation: context.wants("monthlyPrecipitation"),
+    };
+    const monthly = BYTES_FOR_MONTHS * (+wanted.monthlyTemperature + +wanted.monthlyPrecipitation);
+    context.requireMemory(
+      dem.values.length * (spec.bytesPerCell + monthly),
+      `climate by month on ${describeSize(grid)}`,
+    );
+    const placeAt =
+      await (planet ? placesInWorld(grid, "the DEM") : placesOf(grid, latitude, context));
+    const country = countryOf(dem, settings, placeAt);
+    const world = planet &&
+      countryOf(planet, settings, await placesInWorld(planet.grid, "that raster too"));
+    const result = await climateOf(country, { ...settings, world }, context.part(0, 0.8));
+    const records = await recordsOf(result, wanted, context.part(0.8, 1, "Months"));
+    const { temperature, precipitation, koppen } = records;
+    const style = { kind: "classes", entries: KOPPEN_LEGEND } as const;
     return {
       outputs: {
         temperature: () => ({ grid, values: temperature }),
         precipitation: () => ({ grid, values: precipitation }),
-        humidity: () => ({ grid, values: result.humidity() }),
-        wind: () => windLayer(dem, result),
+        koppen: () => ({ grid, values: koppen, dataType: "uint8", nodata: 0, style }),
+        monthlyTemperature: () => monthlyRaster(grid, records.monthly.temperature),
+        monthlyPrecipitation: () => monthlyRaster(grid, records.monthly.precipitation),
+        seaTemperature: () => ({ grid, values: seaTemperatureOf(result) }),
+        evaporation: () => ({ grid, values: records.evaporation }),
+        humidity: () => ({ grid, values: humidityOf(result) }),
+        wind: () => windLayer(result),
+        currents: () => currentLayer(result),
+        map: async () => {
+          const { climateMap } = await import("../../../src/render/climate_map.ts");
+          const { pngDataUri } = await import("../../../src/io/picture_file.ts");
+          return climateMap({
+            ground: { grid, values: country.heights },
+            classes: koppen,
+            legend: KOPPEN_LEGEND,
+            currents: currentLayer(result),
+            stations: stationsOf(result, records),
+          }, pngDataUri);
+        },
       },
       report: {
-        middleLatitude: Number(latitudeAt(...middleOf(grid)).toFixed(6)),
-        meanTemperature: meanOnLand(temperature, grid, water),
-        meanPrecipitation: meanOnLand(precipitation, grid, water),
+        middleLatitude: Number(placeAt(...middleOf(grid))[1].toFixed(6)),
+        meanTemperature: meanOnLand(temperature, grid, country.water),
+        meanPrecipitation: meanOnLand(precipitation, grid, country.water),
       },
     };
   },
 );
-
-function middleOf(grid: Grid): [number, number] {
-  return cellToWorld(grid, grid.width / 2, grid.height / 2);
-}
-
-async function trueLatitudes(grid: Grid, context: Context): Promise<LatitudeAt> {
-  const { crs } = grid;
-  if (latitudeOf(crs, 0) !== undefined) return (_, y) => latitudeOf(crs, y)!;
-  if (crs) {
-    const { crsTransform } = await import("../../../src/io/crs_transform.ts");
-    try {
-      const toDegrees = await crsTransform(crs, WGS84);
-      if (Number.isFinite(toDegrees(...middleOf(grid))[1])) return (x, y) => toDegrees(x, y)[1];
-    } catch (error) {
-      if (!(error instanceof DataError)) throw error;
-    }
-  }
-  context.warn(
-    `The DEM's CRS gives no latitude, so it is put at ${USUAL_LATITUDE}° north. ` +
-      "Choose another with --latitude.",
-  );
-  return latitudesAround(grid, USUAL_LATITUDE, context);
-}
-
-function latitudesAround(grid: Grid, latitude: number, context: Context): LatitudeAt {
-  const [, middle] = middleOf(grid);
-  const degreesPerUnit = metresPerUnitAt(grid.crs, middle)[1] / METRES_PER_DEGREE;
-  return (_, y) => {
-    const degrees = latitude + (y - middle) * degreesPerUnit;
-    if (Math.abs(degrees) <= 90) return degrees;
-    context.warn(`At latitude ${latitude} the DEM reaches past the pole; that part is polar.`);
-    return 90 * Math.sign(degrees);
-  };
-}

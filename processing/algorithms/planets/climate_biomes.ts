@@ -1,8 +1,10 @@
 import { type BiomeRules, readBiomeRules } from "../../../src/climate/biome_rules.ts";
 import { classify, type Habitat } from "../../../src/climate/biomes.ts";
+import { SEASON_MEASURES, seasonMeasure } from "../../../src/climate/seasons.ts";
 import { type Shore, waterOf } from "../../../src/climate/water.ts";
 import type { Context } from "../../../src/core/context.ts";
 import { DataError } from "../../../src/core/errors.ts";
+import { bandsOf } from "../../../src/raster/bands.ts";
 import type { Grid } from "../../../src/raster/grid.ts";
 import { cellMetrics } from "../../../src/raster/metrics.ts";
 import type { Picture } from "../../../src/raster/picture.ts";
@@ -46,7 +48,27 @@ const spec = {
       label: "Biome table",
       help: "A CSV file with the column biome and any of min_temperature, max_temperature, " +
         "min_precipitation, max_precipitation, min_elevation, max_elevation, surface (land or " +
-        "water) and color. The first row that fits a cell wins; an empty limit is no limit.",
+        "water) and color. The first row that fits a cell wins; an empty limit is no limit. " +
+        "With the monthly rasters, min_ and max_ also go with coldest_month and warmest_month " +
+        "(°C), driest_month (mm) and dry_months (a count).",
+    },
+    monthlyTemperature: {
+      kind: "raster",
+      align: "bilinear",
+      bands: true,
+      optional: true,
+      advanced: true,
+      label: "Monthly temperature",
+      help: "Twelve bands in °C, for a table that limits the seasons.",
+    },
+    monthlyPrecipitation: {
+      kind: "raster",
+      align: "bilinear",
+      bands: true,
+      optional: true,
+      advanced: true,
+      label: "Monthly precipitation",
+      help: "Twelve bands in mm a month, for a table that limits the dry season.",
     },
   },
   outputs: {
@@ -77,12 +99,12 @@ export const climateBiomes: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async (args, context) => {
     const table = await tableOf(args.table, "climate-biomes"), biomes = readBiomeRules(table);
-    const { grid } = args.temperature, habitat = habitatOf(args);
+    const { grid } = args.temperature, habitat = habitatOf(args, biomes);
     const { classes, unmatched, example } = await classify(habitat, biomes.rules, context);
     if (example !== undefined) {
       const problem =
         `No row of ${table.name} fits ${unmatched.toLocaleString("en")} cells, such ` +
-        `as ${describeCell(habitat, example)}.`;
+        `as ${describeCell(habitat, biomes, example)}.`;
       if (classes.every(Number.isNaN)) throw new DataError(problem);
       context.warn(`${problem} They are nodata.`);
     }
@@ -98,7 +120,11 @@ export const climateBiomes: Algorithm<Declaration> = defineAlgorithm(
 );
 
 function habitatOf(
-  args: Shore & { temperature: Surface; precipitation: Surface; dem: Surface | undefined },
+  args:
+    & Shore
+    & Record<"temperature" | "precipitation", Surface>
+    & Record<"dem" | "monthlyTemperature" | "monthlyPrecipitation", Surface | undefined>,
+  { measures }: BiomeRules,
 ): Habitat {
   const temperature = args.temperature.values, precipitation = args.precipitation.values;
   const { max } = valueRange(temperature), { min } = valueRange(precipitation);
@@ -107,17 +133,30 @@ function habitatOf(
   if (min < 0) throw new DataError(`precipitation falls to ${min.toPrecision(3)} mm. ${advice}`);
   const { dem, seaLevel } = args, cells = temperature.length;
   const metres = metresPerHeightUnit(dem ?? {});
+  const elevation = dem?.values.map((height) => height * metres - seaLevel) ??
+    new Float32Array(cells);
+  const [warmth, rain] = [args.monthlyTemperature, args.monthlyPrecipitation].map((raster) =>
+    raster && bandsOf(raster).map(({ values }) => values as Float32Array)
+  );
+  if (
+    warmth?.some((band) => valueRange(band).max > HOTTEST) ||
+    rain?.some((band) => valueRange(band).min < 0)
+  ) {
+    throw new DataError(`The monthly rasters hold no °C and mm. ${advice}`);
+  }
+  const seasons = SEASON_MEASURES.filter((name) => measures.includes(name))
+    .map((name) => seasonMeasure(name, { temperature: warmth, precipitation: rain }));
   return {
-    temperature,
-    precipitation,
-    elevation: dem?.values.map((height) => height * metres - seaLevel) ?? new Float32Array(cells),
+    measures: [temperature, precipitation, elevation, ...seasons],
     water: dem ? waterOf(dem, args) : new Uint8Array(cells),
   };
 }
 
-function describeCell(habitat: Habitat, cell: number): string {
-  return `${habitat.water[cell] ? "water" : "land"} at ${habitat.temperature[cell].toFixed(1)} ` +
-    `°C, ${habitat.precipitation[cell].toFixed(0)} mm and ${habitat.elevation[cell].toFixed(0)} m`;
+function describeCell(habitat: Habitat, { measures }: BiomeRules, cell: number): string {
+  const [warmth, rain, height, ...seasons] = habitat.measures.map((values) => values[cell]);
+  return `${habitat.water[cell] ? "water" : "land"} at ${warmth.toFixed(1)} °C, ` +
+    `${rain.toFixed(0)} mm and ${height.toFixed(0)} m` +
+    seasons.map((value, at) => `, ${measures[3 + at]} ${Number(value.toFixed(1))}`).join("");
 }
 
 function areasOf(
@@ -138,7 +177,7 @@ function areasOf(
 async function drawMap(
   grid: Grid,
   habitat: Habitat,
-  { rules, legend }: BiomeRules,
+  { rules, legend, measures: names }: BiomeRules,
   context: Context,
 ): Promise<Picture> {
   const { inView, northUpView } = await import("../../../src/render/view.ts");
@@ -147,11 +186,13 @@ async function drawMap(
   const pixels = Math.min(MAP_PIXELS, Math.max(MAP_PIXELS / 3, 4 * habitat.water.length));
   const view = northUpView(grid, pixels, MAP_LONGEST);
   const shown = (values: Float32Array): Float32Array => inView({ grid, values }, view.grid).values;
-  const elevation = shown(habitat.elevation), wetness = shown(new Float32Array(habitat.water));
+  const wetness = shown(new Float32Array(habitat.water));
   const water = new Uint8Array(wetness.map((share) => +(share > 0.5)));
-  const temperature = shown(habitat.temperature), precipitation = shown(habitat.precipitation);
-  const inPicture = { temperature, precipitation, elevation, water };
-  const { classes } = await classify(inPicture, rules, context);
-  const ground = { grid: view.grid, values: elevation };
+  // A count of months must stay whole, or it would fall between two rules.
+  const measures = habitat.measures.map((values, at) =>
+    names[at] === "dry_months" ? shown(values).map(Math.round) : shown(values)
+  );
+  const { classes } = await classify({ measures, water }, rules, context);
+  const ground = { grid: view.grid, values: measures[names.indexOf("elevation")] };
   return classMap({ title: "Biomes", view, classes, legend, ground, water }, pngDataUri);
 }

@@ -131,6 +131,10 @@ export async function loadFile(
     const loaded = await loadLayer(path, { layer, crs: options.crs, purpose }, context);
     return { ...loaded, ...readingOf(file) };
   }
+  if (parameter.kind === "raster" && parameter.bands && options.band === undefined) {
+    const { loadBands } = await import("../../../src/io/raster/bands.ts");
+    return { ...await loadBands(path, options, context), ...readingOf(file) };
+  }
   const { loadRaster } = await import("../../../src/io/raster_file.ts");
   return { ...await loadRaster(path, options, context, admit), ...readingOf(file) };
 }

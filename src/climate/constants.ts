@@ -1,0 +1,123 @@
+// The climate's constants. None belongs to a place, a latitude or a hemisphere.
+
+/** Fitted on Eurasia and Africa by processing/tools/fit_climate.ts, which rewrites them. */
+export const FITTED = {
+  /** W/m² more that a surface sends to space for each degree. */
+  radiativeDamping: 1.478,
+  /** Albedo gained as the sun sinks from the zenith to the horizon. */
+  lowSunAlbedo: 0.4495,
+  /** The share of the sunlight that rain clouds keep from the surface. */
+  cloudAlbedo: 0.1744,
+  /** W/m² that they hold back. */
+  cloudGreenhouse: 85.26,
+  /** The share of the sunlight that the clouds of a storm track keep from the sea. */
+  stormCloud: 0.5409,
+  /** The share that seasonal snow sends back. */
+  snowAlbedo: 0.3874,
+  /** The share that dry ground sends back, beyond what plants do. */
+  desertAlbedo: 0.09586,
+  /** W/m²/K between the air and land or ice. */
+  landExchange: 15.51,
+  /** Metres of water that store as much heat as the land and its air. */
+  landDepth: 2.562,
+  /** m²/s by which eddies mix heat. */
+  heatDiffusivity: 2095000,
+  /** The share of the air's heat that moves with the wind. */
+  advectedShare: 0.396,
+  /** Metres of relief that hold back all but 1/e of the heat that air carries. */
+  blockingHeight: 1748,
+  /** °C lost for each metre of height. */
+  lapseRate: 0.004339,
+  /** Degrees of latitude from the equator to the subtropical highs. */
+  hadleyWidth: 30.96,
+  /** How far those highs move for each degree that the thermal equator does. */
+  beltShift: 0.5397,
+  /** Pa from the equatorial trough to the subtropical highs. */
+  hadleyPressure: 270.7,
+  /** 1/s by which the ground slows the wind. */
+  windFriction: 0.00003866,
+  /** Pa by which pressure falls for each degree that air is warmer than its latitude. */
+  thermalLow: 112.3,
+  /** Pa by which it falls in the tropics for each W/m² that land gives to the air. */
+  heatingLow: 2.323,
+  /** m/s: the stress that drives gyres over water's density, for each m/s of mean wind. */
+  gyreStress: 0.0000589,
+  /** m²/s by which eddies mix vapour. */
+  vapourDiffusivity: 7029000,
+  /** The share of the wind's convergence that gathers vapour. */
+  vapourConvergence: 0.68,
+  /** The share of sunlight that wet, warm land spends on evaporation. */
+  evaporativeShare: 0.6852,
+  /** mm of water that the soil holds. */
+  soilWater: 110.2,
+  /** Days in which still air at 70% of saturation rains out. */
+  rainTime: 10.2,
+  /** The power of e by which rain grows for each unit of storminess. */
+  stormRain: 1.86,
+  /** The same, for air that converges on itself in ten days. */
+  ascentRain: 0.2218,
+  /** The same, for each degree that land is warmer than the air. */
+  convectiveRain: 0.08571,
+  /** The same, for each m/s of wind toward the pole. */
+  polewardRain: 0.04429,
+  /** The same, for each degree that currents warm the nearby sea. */
+  currentRain: 0.45,
+};
+
+/** Round figures, near where trial fits on the same land put them. */
+const HELD = {
+  /** °C of the whole planet, at sea level. */
+  meanTemperature: 16.5,
+  /** W/m²/K between the air and open sea. */
+  seaExchange: 60,
+  /** Metres of the open sea that follow the seasons. */
+  mixedLayerDepth: 75,
+  /** W/m²/K between the air over high ground and that of its latitude. */
+  plateauExchange: 20,
+  /** The heat that eddies carry as vapour at 0 °C, over what they carry as warmth. */
+  latentTransport: 0.45,
+  /** Metres up to the wind that carries heat. */
+  heatHeight: 7000,
+  /** Pa from the subtropical highs to the subpolar lows at sea, for each degree between them. */
+  ferrelPressure: 100,
+  /** How many times harder than the sea the land brakes the westerlies. */
+  landDrag: 5,
+  /** m/s of the waves that spread a low. */
+  waveSpeed: 20,
+  /** °C by which a latitude is cooler than another and draws the rain belt e times less. */
+  warmPool: 5,
+  /** W/m²/K that currents give up of the warmth that they carry. */
+  currentExchange: 25,
+  /** m²/s by which the sea mixes. */
+  seaDiffusivity: 10_000,
+  /** °C by which upwelling water is colder than the surface of a sea at 25 °C. */
+  upwellingChill: 8,
+  /** Days in which the sea fills the air with vapour. */
+  evaporationTime: 3,
+  /** Metres over which vapour thins by a factor of e, and up to the wind that carries it. */
+  vapourHeight: 2000,
+  /** Metres of ascent that raise the air's saturation by a factor of e. */
+  liftingHeight: 15_000,
+  /** The power of e by which rain grows from dry air to saturated. */
+  rainOnset: 18,
+  /** The same, for each m/s at which the wind climbs a continent. */
+  upslopeRain: 20,
+  /** How far the air that rain forms in has the warmth of its latitude, and not of its place. */
+  aloftShare: 0.3,
+};
+
+/** The observed rain is too coarse to fit these. Chosen by eye on the Cascades and the Andes. */
+const LOCAL = {
+  /** The gain in rain for each unit of slope that faces the wind. */
+  slopeRain: 55,
+  /** Metres of a range upwind that cut the rain by a factor of e. */
+  shadowHeight: 950,
+  /** Metres above its surroundings at which land gets e times their rain. */
+  rainHeight: 10_000,
+  /** Metres over which sea air takes on the warmth of the land. */
+  seaAirReach: 100_000,
+};
+
+export type Constants = Readonly<typeof FITTED & typeof HELD & typeof LOCAL>;
+
+export const CONSTANTS: Constants = { ...FITTED, ...HELD, ...LOCAL };

@@ -1,0 +1,113 @@
+// The water in the air: taken from the sea and from wet land, carried by winds and eddies,
+// gathered where winds converge, and rained out as the air nears saturation.
+import type { Constants } from "../constants.ts";
+import {
+  type Cells,
+  cellsOf,
+  DAY,
+  type Globe,
+  gradient,
+  LATITUDES,
+  MONTH,
+  ROWS,
+  smoothStep,
+  type Vectors,
+  zonalMeans,
+} from "./globe.ts";
+import { LATENT_HEAT, VAPOUR_PER_DEGREE } from "./heat.ts";
+import { Transport } from "./transport.ts";
+import { monthBefore, type Weather, type Year } from "./weather.ts";
+
+/** mm of water in a saturated column of air at 0 °C. */
+const WATER_AT_FREEZING = 12;
+/** The share of saturation to which the sea can fill the air. */
+const SEA_SATURATION = 0.85;
+/** 1 in the north and −1 in the south, blended near the equator. */
+const POLEWARD = LATITUDES.map((latitude) => Math.tanh(latitude * 5));
+/** Beyond so many times its usual rate, rain no longer grows as a power of e. */
+const DOWNPOUR = 3;
+const NEWTON_STEPS = 2;
+
+function capacityAt(temperature: number): number {
+  return WATER_AT_FREEZING * Math.exp(VAPOUR_PER_DEGREE * temperature);
+}
+
+export class Vapour {
+  readonly #transport: Transport;
+  readonly #thinning: Cells;
+  readonly #lifting: Cells;
+  readonly #slope: Vectors;
+  readonly #diffusivity: Cells;
+  readonly #perCapacity: Cells;
+  readonly #overSea: Cells;
+  readonly #readiness: Cells;
+
+  constructor(readonly globe: Globe, readonly constants: Constants) {
+    this.#transport = new Transport(globe);
+    this.#thinning = globe.height.map((height) => Math.exp(-height / constants.vapourHeight));
+    this.#lifting = globe.barrier.map((height) => Math.exp(height / constants.liftingHeight));
+    this.#slope = gradient(globe, globe.height);
+    this.#diffusivity = this.#thinning.map((share) => DAY * share * constants.vapourDiffusivity);
+    this.#perCapacity = cellsOf(globe);
+    [this.#overSea, this.#readiness] = [cellsOf(globe), cellsOf(globe)];
+  }
+
+  /** What the air can hold, what the sea offers it, and the power of e by which it is apt to rain. */
+  #prepare(now: Weather, nearbySea: Cells): void {
+    const k = this.constants, { width, land: share } = this.globe, slope = this.#slope;
+    const { air, land, sea, wind, steering, convergence, storminess } = now;
+    const usual = zonalMeans(this.globe, air);
+    for (let row = 0, cell = 0; row < ROWS; row++) {
+      for (let col = 0; col < width; col++, cell++) {
+        // Ascent and currents level off at 3, so that one cell cannot take a region's rain.
+        const ascent = 10 * DAY * convergence[cell], current = 3 * Math.tanh(nearbySea[cell] / 3);
+        const climb = steering.east[cell] * slope.east[cell] +
+          steering.north[cell] * slope.north[cell];
+        this.#readiness[cell] = k.stormRain * storminess[cell] +
+          k.convectiveRain * share[cell] * (land[cell] - air[cell]) +
+          k.currentRain * current * (1 - Math.min(1, storminess[cell])) +
+          k.polewardRain * wind.north[cell] * POLEWARD[row] + k.upslopeRain * climb +
+          k.ascentRain * ascent / (1 + Math.abs(ascent) / 3) - 0.7 * k.rainOnset;
+        const aloft = air[cell] + k.aloftShare * (usual[row] - air[cell]);
+        this.#perCapacity[cell] = this.#lifting[cell] / capacityAt(aloft);
+        this.#overSea[cell] = SEA_SATURATION * capacityAt(sea[cell]);
+      }
+    }
+  }
+
+  /** The air settles within days, so each month is a steady state. Rates are for a day. */
+  step(year: Year, month: number): void {
+    const k = this.constants, { land: share, height } = this.globe, now = year.months[month];
+    const { air, land, steering, convergence, vapour, rain, evaporation, soil } = now;
+    const { sink, source } = this.#transport, last = monthBefore(year, month).soil;
+    const perCapacity = this.#perCapacity, overSea = this.#overSea;
+    const readiness = this.#readiness, thinning = this.#thinning;
+    this.#prepare(now, year.nearbySea);
+    this.#transport.setFlow(steering, this.#diffusivity, DAY);
+    const perSoil = MONTH / DAY / k.soilWater;
+    for (let step = 0;; step++) {
+      for (let cell = 0; cell < air.length; cell++) {
+        const water = vapour[cell], full = water * perCapacity[cell];
+        const urge = Math.exp(Math.min(30, k.rainOnset * full + readiness[cell])) / DOWNPOUR;
+        const rate = DOWNPOUR * Math.log1p(urge) / k.rainTime;
+        rain[cell] = rate * water * thinning[cell];
+        now.saturation[cell] = Math.min(1, full);
+        // Manabe's (1969) bucket: land evaporates what the sun could lift, times its soil's wetness.
+        const demand = k.evaporativeShare * now.sunshine[cell] / LATENT_HEAT *
+          smoothStep((land[cell] - k.lapseRate * height[cell] - 5) / 25);
+        const filled = (last[cell] + rain[cell] * perSoil) / (1 + demand * perSoil);
+        soil[cell] = filled / Math.sqrt(Math.sqrt(1 + filled * filled * filled * filled));
+        evaporation[cell] = demand * soil[cell];
+
+        const gathering = k.vapourConvergence * DAY * convergence[cell];
+        const fromSea = (1 - share[cell]) / k.evaporationTime;
+        const stiffness = DOWNPOUR * urge / (1 + urge) * k.rainOnset * full / k.rainTime;
+        sink[cell] = fromSea + rate + stiffness + Math.max(0, -gathering);
+        source[cell] = fromSea * overSea[cell] + share[cell] * evaporation[cell] / thinning[cell] +
+          (stiffness + Math.max(0, gathering)) * water;
+      }
+      if (step === NEWTON_STEPS) return;
+      this.#transport.solve(vapour, 3);
+    }
+  }
+}
