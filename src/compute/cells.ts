@@ -4,6 +4,7 @@ import { createArena, instantiate } from "./memory.ts";
 
 interface Kernel {
   scan(at: number, end: number, result: number): void;
+  scanWide(at: number, end: number, result: number): void;
   undoFloatRow(from: number, to: number, count: number, sums: number): void;
   decodeLzw(...pointers: number[]): number;
 }
@@ -45,42 +46,23 @@ function createBench(bytes: number): Bench {
 
 /** As `valueRange`, several times as fast, and whether any cell is NaN. */
 export function scanCells(values: Float32Array | Float64Array): CellScan {
-  if (values instanceof Float64Array) return scanWide(values);
-  const { kernel, input: { buffer, byteOffset: at }, table } = benchFor(4 * SCAN_CELLS);
-  const cells = new Float32Array(buffer, at, SCAN_CELLS + 8);
-  const lanes = new Float32Array(buffer, table.byteOffset, 12);
+  const { kernel, input: { buffer, byteOffset: at }, table } = benchFor(8 * SCAN_CELLS);
+  const isWide = values instanceof Float64Array, type = isWide ? Float64Array : Float32Array;
+  const scan = isWide ? kernel.scanWide : kernel.scan, count = 16 / type.BYTES_PER_ELEMENT;
+  const cells = new type(buffer as ArrayBuffer, at, SCAN_CELLS + 8);
+  const lanes = new type(buffer as ArrayBuffer, table.byteOffset, 3 * count);
   let min = Infinity, max = -Infinity, holes = false;
   for (let first = 0; first < values.length; first += SCAN_CELLS) {
     const part = values.subarray(first, first + SCAN_CELLS);
     cells.set(part);
     cells.fill(part[0], part.length, part.length + 8);
-    kernel.scan(at, at + part.byteLength, table.byteOffset);
-    min = Math.min(min, lanes[0], lanes[1], lanes[2], lanes[3]);
-    max = Math.max(max, lanes[4], lanes[5], lanes[6], lanes[7]);
-    holes ||= lanes[8] + lanes[9] + lanes[10] + lanes[11] !== 0;
+    scan(at, at + part.byteLength, table.byteOffset);
+    for (let lane = 0; lane < count; lane++) {
+      min = Math.min(min, lanes[lane]), max = Math.max(max, lanes[count + lane]);
+      holes ||= lanes[2 * count + lane] !== 0;
+    }
   }
   return { min, max, holes };
-}
-
-function scanWide(values: Float64Array): CellScan {
-  const range = Float64Array.of(Infinity, -Infinity, 0);
-  // In short calls, which V8 optimises sooner and better than one long loop.
-  for (let first = 0; first < values.length; first += SCAN_CELLS) {
-    widen(range, values.subarray(first, first + SCAN_CELLS));
-  }
-  return { min: range[0], max: range[1], holes: range[2] > 0 };
-}
-
-function widen(range: Float64Array, values: Float64Array): void {
-  let min = range[0], max = range[1];
-  for (let cell = 0; cell < values.length; cell++) {
-    const value = values[cell];
-    if (value >= min && value <= max) continue;
-    if (value !== value) range[2] = 1;
-    if (value < min) min = value;
-    if (value > max) max = value;
-  }
-  range[0] = min, range[1] = max;
 }
 
 /** Undoes TIFF's predictor 3 in place, on rows of `stride` bytes of single float32 samples. */

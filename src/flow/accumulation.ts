@@ -1,16 +1,23 @@
 import { sharedArray } from "../compute/memory.ts";
+import { openPool } from "../compute/pool.ts";
 import type { Context } from "../core/context.ts";
 import { DataError } from "../core/errors.ts";
 import type { Field } from "../raster/raster.ts";
-import { codeOffsets, describeCell, type FlowDirections, NODATA } from "./lattice.ts";
+import { runBands, threadsFor } from "./bands.ts";
+import { bandCount, codeOffsets, describeCell } from "./lattice.ts";
 import { withRouter } from "./router.ts";
 import type { FlowDomain } from "./domain.ts";
+import { type AccumulatedFlow, passOn, startRow, SUM_WORK } from "./sum_tasks.ts";
 import { walkDownstream } from "./walk.ts";
+
+export type { AccumulatedFlow };
 
 /** What a cell adds to the flow: its row's share, such as its area, times its weight. */
 export interface Runoff {
   readonly perRow: Float64Array;
   readonly weight: Field;
+  /** From `exactRunoff`: the weight is 1, and no sum of shares is rounded. */
+  readonly exact?: boolean;
   /** From `exactRunoff`: the low bits of each row's share, which are summed apart. */
   readonly rest?: Runoff;
 }
@@ -24,7 +31,8 @@ export function exactRunoff(runoff: Runoff, width: number): Runoff {
   if (typeof weight !== "number") return runoff;
   const shares = runoff.perRow.map((share) => share * weight), perRow = summable(shares, width);
   const rest = summable(shares.map((share, row) => share - perRow[row]), width);
-  return { perRow, weight: 1, rest: rest.some(Boolean) ? { perRow: rest, weight: 1 } : undefined };
+  const part = { weight: 1, exact: true };
+  return { ...part, perRow, rest: rest.some(Boolean) ? { ...part, perRow: rest } : undefined };
 }
 
 /** Rounded to the last bit of twice the grid's total. */
@@ -47,28 +55,36 @@ export async function sumInParts(
   return totals;
 }
 
-/** Directions, and the runoff that passes through each cell, its own included. */
-export interface AccumulatedFlow extends FlowDirections {
-  readonly totals: Float64Array;
-}
-
 /** Routes a terrain and sums its runoff. */
-export async function accumulateTerrain(
+export function accumulateTerrain(
   terrain: FlowDomain,
   runoff: Runoff,
   context: Context,
 ): Promise<AccumulatedFlow> {
   const cells = terrain.heights.length, totals = sharedArray(Float64Array, cells);
   // The labels are done with before the totals begin, so they borrow their memory.
-  const { width, height, wraps, codes } = await withRouter(
-    terrain,
-    context,
-    (router) => router.route(context.part(0, 0.6)),
-    new Int32Array(totals.buffer, 0, cells),
-  );
-  const flow = { width, height, wraps, codes, totals };
-  await accumulateFlow(flow, runoff, context.part(0.6, 1));
-  return flow;
+  return withRouter(terrain, context, async (router) => {
+    const { width, height, wraps, codes } = await router.route(context.part(0, 0.6));
+    const flow = { width, height, wraps, codes, totals }, rest = context.part(0.6, 1);
+    if (!runoff.exact) await accumulateFlow(flow, runoff, rest);
+    else await sumInParts(runoff, rest, (part, own) => sumInBands(flow, part, router.spare, own));
+    return flow;
+  }, new Int32Array(totals.buffer, 0, cells));
+}
+
+async function sumInBands(
+  flow: AccumulatedFlow,
+  { perRow }: Runoff,
+  waiting: Uint8Array,
+  context: Context,
+): Promise<Float64Array> {
+  using pool = openPool(threadsFor(flow, context), SUM_WORK, { ...flow, perRow, waiting });
+  await runBands(pool, "sumBand", flow, context.part(0, 0.7));
+  for (let band = 0, bands = bandCount(flow); band < bands; band++) {
+    pool.run("sumTrunk", 1, band);
+    await context.progress(0.7 + 0.3 * band / bands);
+  }
+  return flow.totals;
 }
 
 /** Overwrites `flow.totals`. Nodata gets NaN. */
@@ -86,13 +102,12 @@ export async function accumulateFlow(
 
 /** Adds to each cell's total those of all the cells upstream. */
 export async function passDownstream(flow: AccumulatedFlow, context: Context): Promise<void> {
-  const { codes, totals } = flow, offsets = codeOffsets(flow);
-  const onCycle = await walkDownstream(flow, context, (cells, count) => {
-    for (let index = 0; index < count; index++) {
-      const cell = cells[index];
-      totals[cell + offsets[codes[cell]]] += totals[cell];
-    }
-  });
+  const offsets = codeOffsets(flow);
+  const onCycle = await walkDownstream(
+    flow,
+    context,
+    (...batch) => passOn(flow, offsets, ...batch),
+  );
   if (onCycle < 0) return;
   throw new DataError(
     `The directions form a cycle: water from ${describeCell(flow, onCycle)} comes back to it.`,
@@ -106,19 +121,7 @@ export async function startTotals(
   context: Context,
 ): Promise<void> {
   for (let row = 0; row < flow.height; row++) {
-    startRow(flow, runoff, row);
+    startRow(flow, runoff.perRow[row], runoff.weight, row);
     if (row % 64 === 0) await context.progress(row / flow.height);
   }
-}
-
-function startRow(
-  { width, codes, totals }: AccumulatedFlow,
-  { perRow, weight }: Runoff,
-  row: number,
-): void {
-  const share = perRow[row];
-  const start = row * width, end = start + width, rowCodes = codes.subarray(start, end);
-  if (typeof weight === "number") totals.fill(share * weight, start, end);
-  else for (let cell = start; cell < end; cell++) totals[cell] = share * weight[cell];
-  for (let col = 0; (col = rowCodes.indexOf(NODATA, col)) >= 0; col++) totals[start + col] = NaN;
 }

@@ -5,8 +5,10 @@
 import type { Context } from "../core/context.ts";
 import { COL_STEP } from "../raster/neighbours.ts";
 import { hash } from "../core/numeric/random.ts";
+import { listFlagged } from "./flagged.ts";
 import {
   bandCells,
+  bandRows,
   codeOffsets,
   FLAT,
   type FlowDirections,
@@ -87,9 +89,7 @@ export class Flats {
   async survey(heights: Float32Array, bands: number[], context: Context): Promise<Int32Array> {
     this.#bands = bands;
     const rim = new CellList(), exits = new CellList();
-    await this.#scan(context.part(0, 0.6), (start, end) => {
-      this.#findExits(heights, start, end, rim, exits);
-    });
+    await this.#scan(context.part(0, 0.6), (cells) => this.#findExits(heights, cells, rim, exits));
     await this.#measureClearance(rim, context.part(0.6, 1));
     return exits.cells.subarray(0, exits.size);
   }
@@ -105,10 +105,10 @@ export class Flats {
   async drainClosed(context: Context, bands: number[] = this.#bands): Promise<void> {
     this.#bands = bands;
     const { codes } = this.#flow, offsets = this.#offsets, exits = new CellList();
-    await this.#scan(context.part(0, 0.2), (start, end) => {
-      for (let cell = start; cell < end; cell++) {
-        const code = codes[cell];
-        if (code & FLAT && (code & STOP || !(codes[cell + offsets[code]] & FLAT))) exits.push(cell);
+    await this.#scan(context.part(0, 0.2), (cells) => {
+      for (let index = 0; index < cells.length; index++) {
+        const cell = cells[index], code = codes[cell];
+        if (code & STOP || !(codes[cell + offsets[code]] & FLAT)) exits.push(cell);
       }
     });
     for (const cell of exits.cells.subarray(0, exits.size)) {
@@ -117,9 +117,11 @@ export class Flats {
     await this.#spread(context.part(0.2, 1));
   }
 
-  async #scan(context: Context, visit: (start: number, end: number) => void): Promise<void> {
+  /** Visits the flat cells, band by band. */
+  async #scan(context: Context, visit: (cells: Int32Array) => void): Promise<void> {
+    const flow = this.#flow, list = new Int32Array(bandRows(flow) * flow.width);
     for (const [done, band] of this.#bands.entries()) {
-      visit(...bandCells(this.#flow, band));
+      visit(list.subarray(0, listFlagged(flow.codes, FLAT, ...bandCells(flow, band), list)));
       await context.progress(done / this.#bands.length);
     }
   }
@@ -152,15 +154,14 @@ export class Flats {
   /** Lists each flat cell beside an equal cell that drains, followed by the step to it. */
   #findExits(
     heights: Float32Array,
-    start: number,
-    end: number,
+    cells: Int32Array,
     rim: CellList,
     exits: CellList,
   ): void {
     const { codes } = this.#flow, offsets = this.#offsets, steps = this.#steps;
     const clearance = this.clearance;
-    for (let cell = start; cell < end; cell++) {
-      if (!(codes[cell] & FLAT)) continue;
+    for (let index = 0; index < cells.length; index++) {
+      const cell = cells[index];
       clearance[cell] = codes[cell] & RIM ? 1 : 0;
       if (codes[cell] & RIM) rim.push(cell);
       const first = this.#stepsAt(cell);

@@ -56,6 +56,11 @@ export class Router implements Disposable {
     this.#pool = openPool(threadsFor(terrain, context), BASIN_WORK, this.#arrays);
   }
 
+  /** A shared byte for each cell, which is free between runs. */
+  get spare(): Uint8Array {
+    return this.#arrays.saddles;
+  }
+
   [Symbol.dispose](): void {
     this.#pool[Symbol.dispose]();
   }

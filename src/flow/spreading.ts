@@ -3,7 +3,7 @@
 import type { Context } from "../core/context.ts";
 import { ROW_STEP } from "../raster/neighbours.ts";
 import { type AccumulatedFlow, type Runoff, startTotals } from "./accumulation.ts";
-import { raiseToLevels } from "./depressions/fill.ts";
+import { raiseToLevels } from "./depressions/fill_tasks.ts";
 import type { FlowDomain } from "./domain.ts";
 import { bandCells, bandCount, codeOffsets, type Lattice, stepCode, STOP } from "./lattice.ts";
 import type { Drainage } from "./router.ts";
@@ -72,26 +72,61 @@ function sideOf(col: number, { width, wraps }: Lattice): number {
 }
 
 function findReceivers(spread: Spread, row: number): void {
-  const { width, height, codes, surface, rings, waiting, reach, cornerShares } = spread;
-  const drops = new Float64Array(8);
-  const isWall = ROW_STEP.map((step) => row + step < 0 || row + step === height);
-  for (let col = 0, cell = row * width; col < width; col++, cell++) {
-    if (codes[cell] & STOP) continue;
-    const side = sideOf(col, spread);
-    let ring = 0;
+  const { width, height, rings, cornerShares } = spread, start = row * width;
+  const drops = new Float64Array(8), isInner = row > 0 && row < height - 1 && width > 2;
+  // Inner cells are counted in fours.
+  const end = start + 1 + (isInner ? width - 2 & ~3 : 0);
+  if (cornerShares) {
+    for (let cell = start + 1; cell < end; cell++) rings[cell] = ringOf(spread, row, cell, drops);
+  } else lowerRings(spread, start + 1, end);
+  for (let direction = 0; isInner && direction < 8; direction++) {
+    countSenders(spread, direction, start + 1, end);
+  }
+  for (let cell = start; cell < start + width; cell = Math.max(cell + 1, end)) {
+    const ring = rings[cell] = ringOf(spread, row, cell, drops),
+      side = sideOf(cell - start, spread);
     for (let direction = 0; direction < 8; direction++) {
-      const drop = isWall[direction]
-        ? NaN
-        : surface[cell] - surface[cell + reach[side + direction]];
-      drops[direction] = drop;
-      ring |= Number(drop > 0) << direction;
+      if (ring >> direction & 1) spread.waiting[cell + spread.reach[side + direction]]++;
     }
-    if (ring === 0) ring = 1 << (codes[cell] & 7);
-    else if (cornerShares) ring = steepestFacet(drops, spread, row, cell);
-    rings[cell] = ring;
-    for (let direction = 0; direction < 8; direction++) {
-      waiting[cell + reach[side + direction]] += ring >> direction & 1;
-    }
+  }
+}
+
+function ringOf(spread: Spread, row: number, cell: number, drops: Float64Array): number {
+  const { width, height, codes, surface, reach, cornerShares } = spread;
+  if (codes[cell] & STOP) return 0;
+  const side = sideOf(cell - row * width, spread);
+  let ring = 0;
+  for (let direction = 0; direction < 8; direction++) {
+    const to = row + ROW_STEP[direction], isWall = to < 0 || to === height;
+    const drop = isWall ? NaN : surface[cell] - surface[cell + reach[side + direction]];
+    drops[direction] = drop;
+    ring |= Number(drop > 0) << direction;
+  }
+  if (ring === 0) return 1 << (codes[cell] & 7);
+  return cornerShares ? steepestFacet(drops, spread, row, cell) : ring;
+}
+
+/** As `ringOf` for the inner cells of a row under `mfd`, in a window that slides along it. */
+function lowerRings({ width, codes, surface, rings }: Spread, start: number, end: number): void {
+  if (start >= end) return;
+  let nw = surface[start - width - 1], w = surface[start - 1], sw = surface[start + width - 1];
+  let n = surface[start - width], z = surface[start], s = surface[start + width];
+  for (let cell = start; cell < end; cell++) {
+    const ne = surface[cell - width + 1], e = surface[cell + 1], se = surface[cell + width + 1];
+    const ring = +(e < z) | +(se < z) << 1 | +(s < z) << 2 | +(sw < z) << 3 | +(w < z) << 4 |
+      +(nw < z) << 5 | +(n < z) << 6 | +(ne < z) << 7;
+    const code = codes[cell];
+    rings[cell] = code & STOP ? 0 : ring || 1 << (code & 7);
+    nw = n, w = z, sw = s, n = ne, z = e, s = se;
+  }
+}
+
+/** Makes the neighbour in one direction wait for each inner cell that sends to it. */
+function countSenders(spread: Spread, direction: number, start: number, end: number): void {
+  const rings = new DataView(spread.rings.buffer), waiting = new DataView(spread.waiting.buffer);
+  for (let cell = start, to = start + spread.reach[direction]; cell < end; cell += 4, to += 4) {
+    const sent = rings.getInt32(cell, true) >> direction & 0x01010101;
+    waiting.setInt32(to, waiting.getInt32(to, true) + sent, true);
   }
 }
 
@@ -119,28 +154,30 @@ function steepestFacet(drops: Float64Array, spread: Spread, row: number, cell: n
 /** Passes on the water of each cell of a row that waits for none, and of those that this frees. */
 function release(spread: Spread, row: number, pending: number[]): void {
   const { width, surface, steps, rings, waiting, totals, reach, cornerShares } = spread;
-  const weights = new Float64Array(8);
+  const weights = new Float64Array(8), receivers = new Int32Array(8), perWidth = 1 / width;
   for (let start = row * width, end = start + width; start < end; start++) {
     if (waiting[start] !== 0) continue;
-    for (let cell: number | undefined = start; cell !== undefined; cell = pending.pop()) {
-      const ring = rings[cell], own = cell / width | 0, side = sideOf(cell - own * width, spread);
-      let sum = 0;
+    for (let cell = start;; cell = pending.pop()!) {
+      const ring = rings[cell], own = (cell + 0.5) * perWidth | 0, height = surface[cell];
+      const side = sideOf(cell - own * width, spread), isSole = (ring & ring - 1) === 0;
+      let sum = 0, count = 0;
       for (let left = ring; left !== 0; left &= left - 1) {
         const direction = 31 - Math.clz32(left & -left), step = steps[8 * own + direction];
+        const next = receivers[count] = cell + reach[side + direction] | 0;
         // Slope times the length of contour, which is the cell's area over the step.
-        sum += weights[direction] = (ring & ring - 1) === 0
+        sum += weights[count++] = isSole
           ? 1
           : cornerShares
           ? direction & 1 ? cornerShares[cell] : 1 - cornerShares[cell]
-          : (surface[cell] - surface[cell + reach[side + direction]]) / (step * step);
+          : (height - surface[next]) / (step * step);
       }
       const share = totals[cell] / sum;
-      for (let left = ring; left !== 0; left &= left - 1) {
-        const direction = 31 - Math.clz32(left & -left);
-        const next: number = cell + reach[side + direction];
-        totals[next] += share * weights[direction];
-        if (--waiting[next] === 0 && next < start) pending.push(next);
+      for (let index = 0; index < count; index++) {
+        const next = receivers[index];
+        totals[next] += share * weights[index];
+        if ((--waiting[next] - 1 & next - start) < 0) pending.push(next);
       }
+      if (pending.length === 0) break;
     }
   }
 }

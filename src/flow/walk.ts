@@ -2,7 +2,8 @@ import type { Context } from "../core/context.ts";
 import { codeOffsets, type FlowDirections } from "./lattice.ts";
 
 // Few enough cells to stay in the cache, and enough for their memory reads to overlap.
-const BATCH = 1024, CELLS_BETWEEN_CHECKS = 2 ** 20;
+export const BATCH = 1024;
+const CELLS_BETWEEN_CHECKS = 2 ** 20;
 
 /** Takes the first `count` of `cells`, of which none drains to another. */
 export type BatchVisitor = (cells: Int32Array, count: number) => void;
@@ -43,7 +44,7 @@ export async function walkDownstream(
 }
 
 /** A cell with no direction waits for itself, and so is never ready. */
-function countDonors(
+export function countDonors(
   codes: Uint8Array,
   offsets: Int32Array,
   waiting: Uint8Array,
@@ -53,7 +54,7 @@ function countDonors(
   for (let cell = start; cell < end; cell++) waiting[cell + offsets[codes[cell]]]++;
 }
 
-function addReady(
+export function addReady(
   waiting: Uint8Array,
   start: number,
   end: number,
@@ -68,7 +69,7 @@ function addReady(
 }
 
 /** Replaces a batch by its receivers that are now ready, but for those that the scan will find. */
-function stepDown(
+export function stepDown(
   codes: Uint8Array,
   offsets: Int32Array,
   waiting: Uint8Array,

@@ -1,7 +1,7 @@
 // What a DEM says of each of its cells: how steep, facing where, how bent, how wet, how high.
 import type { Context } from "../core/context.ts";
 import { accumulateFlow } from "../flow/accumulation.ts";
-import { raiseToLevels } from "../flow/depressions/fill.ts";
+import { raiseToLevels } from "../flow/depressions/fill_tasks.ts";
 import type { DemDomain } from "../flow/domain.ts";
 import { codeOffsets, STOP } from "../flow/lattice.ts";
 import { drain } from "../flow/router.ts";

@@ -35,7 +35,8 @@ function rowChanges(
   let net = 0, moved = 0, highest = 0, lowest = 0;
   for (let cell = start; cell < start + width; cell++) {
     const change = after[cell] - before[cell];
-    if (change !== change) continue;
+    // Most cells have not changed.
+    if (!change) continue;
     net += change;
     moved += Math.abs(change);
     if (change > highest) highest = change;

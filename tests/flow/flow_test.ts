@@ -36,6 +36,18 @@ Deno.test("accumulation equals following every cell's directions to its outlet",
     assertSameValues((await flowAccumulation({ direction })).output.values, values);
   }));
 
+Deno.test("sums made band by band are those of one walk, down to a last band of one row", async () => {
+  for (const [place, height] of [["planet", 97], ["utm", 66]]) {
+    const recipe = { width: 2050, height, roughness: 0.1, levels: 50, holes: 0.001, seed: 2 };
+    const dem = awkwardDem({ ...recipe, place });
+    const { output: direction } = await flowDirection({ dem }, QUIET);
+    assertSameValues(
+      (await flowAccumulation({ dem, weight: 0.37 }, QUIET)).output.values,
+      (await flowAccumulation({ direction, weight: 0.37 }, QUIET)).output.values,
+    );
+  }
+});
+
 Deno.test("a planet's outlets drain the area of the ellipsoid", async () => {
   const recipe = { width: 360, height: 180, roughness: 0.1, levels: 50, holes: 0, seed: 5 };
   const args = { dem: awkwardDem({ ...recipe, place: "planet" }), seaLevel: 45 };

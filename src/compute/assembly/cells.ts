@@ -15,6 +15,20 @@ export function scan(at: usize, end: usize, result: usize): void {
   v128.store(result, holes, 32);
 }
 
+/** As `scan`, for float64: two lanes of each. */
+export function scanWide(at: usize, end: usize, result: usize): void {
+  let least = f64x2.splat(Infinity), most = f64x2.splat(-Infinity), holes = i32x4.splat(0);
+  for (; at < end; at += 32) {
+    const a = v128.load(at), b = v128.load(at, 16);
+    least = f64x2.pmin(f64x2.pmin(least, a), b);
+    most = f64x2.pmax(f64x2.pmax(most, a), b);
+    holes = v128.or(holes, v128.or(f64x2.ne(a, a), f64x2.ne(b, b)));
+  }
+  v128.store(result, least);
+  v128.store(result, most, 16);
+  v128.store(result, holes, 32);
+}
+
 /** TIFF's predictor 3 for one row of `count` float32. Both may be overrun by 64 bytes. */
 export function undoFloatRow(from: usize, to: usize, count: usize, sums: usize): void {
   const zero = i8x16.splat(0), last = i8x16.splat(15);

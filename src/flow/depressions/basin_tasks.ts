@@ -1,5 +1,6 @@
 // The work on every cell, band by band, that leads from heights to basins and their passes.
 import type { Work } from "../../compute/pool.ts";
+import { listFlagged } from "../flagged.ts";
 import { rho8 } from "../rho8.ts";
 import { bandDescent } from "../descent.ts";
 import { bandCells, bandRows, codeOffsets, type Lattice, stepCode, STOP } from "../lattice.ts";
@@ -65,7 +66,7 @@ export default function createTasks(shared: BasinArrays): BasinTasks {
       labelPaths(ends, bandLabels);
       return 0;
     }),
-    joinLabels: onBand((start, end) => joinLabels(labels, start, end)),
+    joinLabels: onBand((start, end) => joinLabels(labels, terrain.width, start, end)),
     keepPasses: onBand((start, end) => keepPasses(shared, offsets, ends, start, end)),
   };
 }
@@ -74,8 +75,13 @@ export const BASIN_WORK: Work<BasinArrays, BasinTasks> = { url: import.meta.url,
 
 /** Of the stops, only a pit has an odd code. */
 function countPits(codes: Uint8Array, start: number, end: number): number {
-  let pits = 0;
-  for (let cell = start; cell < end; cell++) pits += codes[cell] >> 3 & codes[cell] & 1;
+  const view = new DataView(codes.buffer, codes.byteOffset);
+  let pits = 0, cell = start;
+  for (; cell + 4 <= end; cell += 4) {
+    const four = view.getInt32(cell, true);
+    pits += Math.imul(four >> 3 & four & 0x01010101, 0x01010101) >>> 24;
+  }
+  for (; cell < end; cell++) pits += codes[cell] >> 3 & codes[cell] & 1;
   return pits;
 }
 
@@ -116,8 +122,16 @@ function labelPaths(ends: Int32Array, labels: Int32Array): void {
   }
 }
 
+/** A path leaves its band for the row before or the row after, so those are resolved first. */
+function joinLabels(labels: Int32Array, width: number, start: number, end: number): number {
+  followLinks(labels, Math.max(0, start - width), start);
+  followLinks(labels, end, Math.min(labels.length, end + width));
+  copyLinked(labels, start, end);
+  return 0;
+}
+
 /** Threads may overwrite each other's labels here, but only with the same final value. */
-function joinLabels(labels: Int32Array, start: number, end: number): number {
+function followLinks(labels: Int32Array, start: number, end: number): void {
   for (let cell = start; cell < end; cell++) {
     const first = labels[cell];
     if (first >= 0) continue;
@@ -130,17 +144,14 @@ function joinLabels(labels: Int32Array, start: number, end: number): number {
     }
     labels[cell] = label;
   }
-  return 0;
 }
 
-/** Lists the cells whose byte is not 0, without a branch to mispredict, and returns their number. */
-function listSaddles(saddles: Uint8Array, start: number, end: number, list: Int32Array): number {
-  let count = 0;
+/** A cell that has its label copies itself, which spares a branch. */
+function copyLinked(labels: Int32Array, start: number, end: number): void {
   for (let cell = start; cell < end; cell++) {
-    list[count] = cell;
-    count += saddles[cell] + 255 >> 8;
+    const label = labels[cell];
+    labels[cell] = labels[cell ^ (cell ^ ~label) & label >> 31];
   }
-  return count;
 }
 
 /**
@@ -157,7 +168,7 @@ export function keepPasses(
   const { terrain, saddles, labels } = shared, { heights, width, wraps } = terrain;
   let count = 0;
   for (
-    let index = 0, saddleCount = listSaddles(saddles, start, end, list);
+    let index = 0, saddleCount = listFlagged(saddles, 255, start, end, list);
     index < saddleCount;
     index++
   ) {

@@ -1,7 +1,9 @@
 import type { Context } from "../../core/context.ts";
 import type { PassArrays } from "./basin_tasks.ts";
+import { listFlagged } from "../flagged.ts";
 import {
   bandCells,
+  bandRows,
   codeOffsets,
   FLAT,
   type FlowDirections,
@@ -37,8 +39,10 @@ export async function collectPasses(
     cells: new Int32Array(count),
     codes: new Uint8Array(count),
   };
+  const list = new Int32Array(bandRows(terrain) * terrain.width);
   for (let band = 0, first = 0; band < tallies.length; first += tallies[band++]) {
-    collectBand(arrays, offsets, passes, bandCells(terrain, band)[0], first, first + tallies[band]);
+    const saddles = listFlagged(arrays.saddles, 255, ...bandCells(terrain, band), list);
+    collectBand(arrays, offsets, passes, list.subarray(0, saddles), first);
     await context.progress(band / tallies.length);
   }
   return passes;
@@ -48,18 +52,12 @@ function collectBand(
   arrays: PassArrays,
   offsets: Int32Array,
   { from, to, heights, steps, cells, codes }: GridPasses,
-  start: number,
+  list: Int32Array,
   first: number,
-  end: number,
 ): void {
   const { terrain, saddles, labels } = arrays;
-  const words = new Int32Array(saddles.buffer, 0, saddles.length >> 2);
-  for (let cell = start, pass = first; pass < end; cell++) {
-    // Few cells have a pass, so they are skipped eight at a time.
-    while (
-      (cell & 7) === 0 && cell + 8 < saddles.length &&
-      (words[cell >> 2] | words[(cell >> 2) + 1]) === 0
-    ) cell += 8;
+  for (let index = 0, pass = first; index < list.length; index++) {
+    const cell = list[index];
     for (let left = saddles[cell]; left !== 0; left &= left - 1, pass++) {
       const direction = 31 - Math.clz32(left & -left);
       const code = terrain.wraps ? stepCode(terrain, cell % terrain.width, direction) : direction;
