@@ -10,6 +10,7 @@ import {
 import { kebabCase } from "../declaration/names.ts";
 import { isRequired } from "../declaration/parameters.ts";
 import type { Group, ParameterSpec, Spec } from "../declaration/spec.ts";
+import { BUILT_IN_RECIPES } from "../run/recipe/declaration.ts";
 import { GENERAL_FLAGS, positionalNames } from "./flags.ts";
 import { readFlagsOf } from "../declaration/read_options.ts";
 
@@ -22,8 +23,8 @@ const COMMANDS: readonly Row[] = [
   ["<algorithm> …", "Run an algorithm. Add --help for its options."],
   ["list", "List the algorithms."],
   ["describe [algorithm]", "Print declarations as JSON."],
-  ["run <recipe> [folder]", "Run a recipe: a JSON file, or weather, hexmap, island or planet."],
-  ["demo [folder]", "Erode a real DEM and roll a hex map, with pictures and a QGIS project."],
+  ["run <recipe> [folder]", `Run a recipe: a JSON file, or one of ${BUILT_IN_RECIPES.join(", ")}.`],
+  ["demo [folder]", "Grow a sketch, erode a DEM and roll hex maps, with a QGIS project."],
   ["plan <algorithm> …", "Print the tile tasks of a job as a JSON graph, for a cluster."],
   ["task <plan> <id>", "Run one task of such a plan."],
   ["job", "Run a job given as JSON on standard input."],

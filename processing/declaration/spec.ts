@@ -52,7 +52,12 @@ export type ParameterSpec =
       /** All its bands are read, and not only the first. */
       readonly bands?: true;
     }
-    | { readonly kind: "vector"; readonly geometry: GeometryKind }
+    | {
+      readonly kind: "vector";
+      readonly geometry: GeometryKind;
+      /** The attributes that it reads, for a layer to draw on: a length, or one of some names. */
+      readonly attributes?: Readonly<Record<string, "length" | readonly string[]>>;
+    }
     | {
       readonly kind: "table";
       /** Names of tables that ship with Terrarill, accepted in place of a file. */

@@ -12,6 +12,7 @@ from qgis.PyQt.QtGui import QIcon
 from .editors import open_to_new_names
 from .paths import ENGINE, EXAMPLE_MODEL, ICON
 from .provider import Provider
+from .sketch_actions import add_sample_sketch, ask_for_sketch, open_sketch_dialog
 
 
 class Plugin:
@@ -30,6 +31,9 @@ class Plugin:
         self.initProcessing()
         QgsApplication.instance().focusChanged.connect(open_to_new_names)
         self._menu = self._iface.pluginMenu().addMenu(QIcon(str(ICON)), "Terrarill")
+        _add_action(self._menu, "New Sketch…", partial(ask_for_sketch, self._iface))
+        _add_action(self._menu, "Terrain from the Sketch…", open_sketch_dialog)
+        _add_action(self._menu, "Add Sample Sketch", partial(add_sample_sketch, self._iface))
         samples = self._menu.addMenu("Add Sample Terrain")
         for path in sorted((ENGINE / "data" / "samples").glob("*.tif")):
             title = path.stem.replace("_", " ").title().replace(" De ", " de ")

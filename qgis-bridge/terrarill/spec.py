@@ -19,6 +19,10 @@ def load_specs() -> list[Spec]:
     return [json.loads(path.read_text(encoding="utf-8")) for path in paths]
 
 
+def spec_of(algorithm: str) -> Spec:
+    return next(spec for spec in load_specs() if spec["id"] == algorithm)
+
+
 def kebab_case(name: str) -> str:
     """`talusAngle` as `talus-angle`."""
     return re.sub("[A-Z]", r"-\g<0>", name).lower()

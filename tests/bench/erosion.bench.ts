@@ -42,9 +42,9 @@ async function rivers(dem, large) {
   ], 1);
   return [
     row("Rivers 1024², compute against FastScape's", peer.compute / ours.compute, "×", {
-      atLeast: 5,
+      atLeast: 7,
     }, secondsText(ours.compute, peer.compute)),
-    memoryRow("Rivers with sediment and uplift at 4096²", full, 4096 ** 2, 64),
+    memoryRow("Rivers with sediment and uplift at 4096²", full, 4096 ** 2, 80),
   ];
 }
 

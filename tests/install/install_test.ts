@@ -18,7 +18,14 @@ console.log(JSON.stringify(report.erodedVolume > 0));
 
 function assertDemoIn(folder) {
   for (
-    const name of ["weathered.tif", "before-after.png", "rivers.png", "hexmap.png", "demo.qgs"]
+    const name of [
+      "sketch.png",
+      "weathered.tif",
+      "before-after.png",
+      "rivers.png",
+      "hexmap.png",
+      "demo.qgs",
+    ]
   ) {
     assert.ok(Deno.statSync(join(folder, name)).size > 1000, name);
   }

@@ -3,10 +3,11 @@
 import os
 import traceback
 from pathlib import Path
+from unittest.mock import patch
 
-from qgis.core import QgsApplication, QgsProcessingContext, QgsProject
+from qgis.core import QgsApplication, QgsFeature, QgsGeometry, QgsProcessingContext, QgsProject
 from qgis.PyQt.QtCore import QEventLoop, QTimer
-from qgis.PyQt.QtWidgets import QTextEdit
+from qgis.PyQt.QtWidgets import QApplication, QFileDialog, QTextEdit
 from qgis.utils import iface, plugins, unloadPlugin
 
 
@@ -56,6 +57,31 @@ def run_batch(sample):
     assert paths[0].read_bytes() != paths[1].read_bytes()
 
 
+def draw_a_sketch():
+    """As the tutorial does. The file dialog is the system's, and cannot be driven."""
+    QgsProject.instance().clear()
+    with patch.object(QFileDialog, "getSaveFileName", return_value=(os.path.abspath("mine"), "")):
+        choose(iface.pluginMenu(), "Terrarill", "New Sketch")
+    land, box = iface.activeLayer(), iface.mapCanvas().extent().scaled(0.5)
+    assert land.name() == "Land" and land.isEditable() and 1e5 < 2 * box.width() < 1e6
+    feature = QgsFeature(land.fields())
+    feature.setGeometry(QgsGeometry.fromRect(box))
+    land.addFeature(feature)
+    choose(iface.pluginMenu(), "Terrarill", "Terrain from")
+    (dialog,) = [
+        widget
+        for widget in QApplication.topLevelWidgets()
+        if widget.isVisible() and "sketch" in widget.windowTitle()
+    ]
+    finish(dialog)
+    assert dialog.results(), dialog.findChild(QTextEdit, "txtLog").toPlainText()
+    terrain = QgsProject.instance().mapLayersByName("Terrain")[0]
+    assert terrain.dataProvider().sample(box.center(), 1)[0] > 0
+    assert terrain.extent().contains(box)
+    dialog.close()
+    land.rollBack()
+
+
 def visit():
     import pyplugin_installer
 
@@ -63,7 +89,7 @@ def visit():
     from terrarill import paths
 
     assert paths.IS_BUNDLED and Path.cwd() in paths.ENGINE.parents
-    choose(iface.pluginMenu(), "Terrarill", "Add Sample", "Western")
+    choose(iface.pluginMenu(), "Terrarill", "Add Sample Terrain", "Western")
     sample = iface.activeLayer()
     assert sample.renderer().type() == "singlebandpseudocolor"
 
@@ -77,11 +103,16 @@ def visit():
     assert hexes.renderer().classAttribute() == "biome"
     for picture in ("preview.png", "map.png"):
         assert Path(picture).read_bytes().startswith(b"\x89PNG")
+    # These load packages that nothing else does, each with files of its own.
+    press_run("print-hexmap", HEXES=hexes, OUTPUT=os.path.abspath("map.pdf"))
+    press_run("export-heightmap", DEM=eroded, ENGINE="godot", OUTPUT=os.path.abspath("land.exr"))
     # Another datum takes GDAL and its database of CRSs.
     (grid,) = press_run("hex-grid", DEM=eroded, CRS="EPSG:26711")
     assert grid.crs().authid() == "EPSG:26711" and grid.featureCount()
     run_batch(sample)
     assert not list(Path(os.environ["DENO_DIR"]).glob("npm/*/*"))
+
+    draw_a_sketch()
 
     choose(iface.pluginMenu(), "Terrarill", "Open the Example Model")
     assert plugins["terrarill"]._designer.model().childAlgorithms()

@@ -23,7 +23,7 @@ Deno.test("the schema takes the built-in recipes, and no misspelt one", () => {
   }
 });
 
-// The demo's two recipes run in the tests of the installs.
+// The demo's recipes run in the tests of the installs.
 for (const name of ["island", "planet"]) {
   Deno.test(`the ${name} recipe runs to a hex map with land, sea and rivers`, () =>
     inFolder(async (folder) => {

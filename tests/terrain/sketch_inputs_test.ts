@@ -7,7 +7,7 @@ import { readDrawing } from "../../src/terrain/sketch/drawing.ts";
 import { assert, assertClose, assertFails, assertSameValues } from "../support/assert.ts";
 import { degreeGrid, QUIET, rasterOf } from "../support/terrain.ts";
 import { mean, where } from "../erosion/measures.ts";
-import { COAST, ISLAND, layerOf, valuesNear, WEST_RANGE } from "./sketches.ts";
+import { along, COAST, ISLAND, layerOf, valuesNear, WEST_RANGE } from "./sketches.ts";
 
 const { crs: DEGREES } = degreeGrid(2, 2, 0, 0, 1);
 
@@ -65,6 +65,12 @@ Deno.test("doubled vertices change nothing, and layers in another CRS hardly any
   });
   assert.deepEqual(output.grid, plain.grid);
   assert.ok(mean(output.values.map((it, cell) => Math.abs(it - plain.values[cell]))) < 10);
+});
+
+Deno.test("the vertices that reprojecting adds do not make a coast count as detailed", async () => {
+  const dense = layerOf("polygon", [[along([...COAST, ...COAST.slice(0, 2)]).flat()]]);
+  const roughness = async (land) => (await sketch({ land, cellSize: 2000 })).report.coastRoughness;
+  assert.equal(await roughness(dense), await roughness(ISLAND.land));
 });
 
 Deno.test("what contradicts itself is told by feature, and the rest is made", async () => {

@@ -1,3 +1,4 @@
+import { AREA_KINDS } from "../../../src/terrain/sketch/drawing.ts";
 import { SEED } from "../common.ts";
 
 /** @internal */
@@ -21,6 +22,7 @@ export const SKETCH_SPEC = {
       kind: "vector",
       geometry: "line",
       optional: true,
+      attributes: { height: "length", width: "length" },
       label: "Ranges",
       help: "Crest lines, with the fields height (of the highest ground) and width, in metres.",
     },
@@ -28,6 +30,7 @@ export const SKETCH_SPEC = {
       kind: "vector",
       geometry: "point",
       optional: true,
+      attributes: { height: "length" },
       label: "Peaks",
       help: "Summits, with the field height.",
     },
@@ -35,6 +38,7 @@ export const SKETCH_SPEC = {
       kind: "vector",
       geometry: "polygon",
       optional: true,
+      attributes: { kind: AREA_KINDS, height: "length" },
       label: "Areas",
       help: "Tracts of one kind of land, with the fields kind (plain, hills, plateau, mountains " +
         "or volcano) and height. Later ones lie over earlier ones.",
@@ -51,6 +55,7 @@ export const SKETCH_SPEC = {
       kind: "vector",
       geometry: "polygon",
       optional: true,
+      attributes: { level: "length" },
       label: "Lakes",
       help: "Shores, with the field level. A lake that no river leaves gets an outlet.",
     },

@@ -1,6 +1,12 @@
 import type { Spec } from "../../declaration/spec.ts";
 
-export const BUILT_IN_RECIPES: readonly string[] = ["weather", "hexmap", "island", "planet"];
+export const BUILT_IN_RECIPES: readonly string[] = [
+  "sketch",
+  "weather",
+  "hexmap",
+  "island",
+  "planet",
+];
 
 export const RUN_RECIPE: Spec = {
   id: "run-recipe",

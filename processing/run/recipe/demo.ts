@@ -5,9 +5,9 @@ import type { SaveOptions } from "../job/outputs.ts";
 import { prepare, runPrepared } from "./run.ts";
 import { openRecipe } from "./source.ts";
 
-const RECIPES = ["weather", "hexmap"];
+const RECIPES = ["sketch", "weather", "hexmap"];
 
-/** Runs the built-in recipes that work on the sample DEMs, with one QGIS project for both. */
+/** Runs the built-in recipes that work on the samples, with one QGIS project for all. */
 export async function runDemo(
   folder: string,
   options: SaveOptions,

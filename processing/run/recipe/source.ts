@@ -3,6 +3,7 @@ import { basename, dirname, extname, isAbsolute, join } from "node:path";
 import type { Context } from "../../../src/core/context.ts";
 import { readBundled, withBundledFile } from "../../../src/io/bundled.ts";
 import { exists, readBytes } from "../../../src/io/file_errors.ts";
+import { SKETCH_LAYERS } from "../../../src/terrain/sketch/drawing.ts";
 import { type FileReference, loadFile } from "../job/inputs.ts";
 import { requireKnown } from "../../declaration/names.ts";
 import type { ParameterSpec } from "../../declaration/spec.ts";
@@ -19,6 +20,7 @@ export interface OpenRecipe {
 export const SAMPLE = "sample:";
 export const SAMPLES: readonly string[] = ["sangre_de_cristo", "western_north_america"]
   .map((name) => SAMPLE + name);
+const SKETCH_SAMPLES = SKETCH_LAYERS.map((name) => `${SAMPLE}sketch/${name}`);
 
 /** `source` is a path, the name of a built-in recipe, or the recipe itself. */
 export async function openRecipe(source: string | Recipe): Promise<OpenRecipe> {
@@ -40,9 +42,12 @@ export async function loadInput(
   context: Context,
 ): Promise<unknown> {
   if (!file.path.startsWith(SAMPLE)) return await loadFile(parameter, file, context);
-  requireKnown(file.path, SAMPLES, "sample");
+  const [known, extension] = parameter.kind === "vector"
+    ? [SKETCH_SAMPLES, "geojson"]
+    : [SAMPLES, "tif"];
+  requireKnown(file.path, known, "sample");
   return await withBundledFile(
-    `samples/${file.path.slice(SAMPLE.length)}.tif`,
+    `samples/${file.path.slice(SAMPLE.length)}.${extension}`,
     (path) => loadFile(parameter, { ...file, path }, context),
   );
 }
