@@ -18,7 +18,7 @@ const ADDRESSES = [
   "--tracker=https://example.org/issues",
 ];
 const CARRIED =
-  /\.(py|[cm]?js|ts|json|wasm|data|ttf|tif|qml|svg|csv|txt|md|model3|bin|gz)$|\/(licen[cs]e|copying|notice)[^/]*$/i;
+  /\.(py|[cm]?js|ts|(geo)?json|wasm|trie|data|ttf|tif|qml|svg|csv|txt|md|model3|bin|gz)$|\/(licen[cs]e|copying|notice)[^/]*$/i;
 
 let building;
 

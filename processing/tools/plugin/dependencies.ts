@@ -15,8 +15,9 @@ interface ModuleGraph {
   readonly npmPackages: Readonly<Record<string, Package>>;
 }
 
-// The plugin repository rejects stray scripts, so only what Deno can load goes in.
-const LOADED = /\.([cm]?js|json|wasm)$/;
+// The plugin repository rejects stray scripts, so only what is loaded goes in. The tries are the
+// Unicode tables of the font packages.
+const LOADED = /\.([cm]?js|json|wasm|trie)$/;
 const NOT_RUN = /(^|\/)(\.|(bin|tests?|docs?|examples?|dist-browser)\/)/i;
 export const NOTICE = /^(licen[cs]e|copying|notice)[^/]*$/i;
 // These hold several builds, or several fonts.
