@@ -19,6 +19,14 @@ export const SEED = {
 } as const;
 
 /** @internal */
+export const PRESET = {
+  kind: "preset",
+  optional: true,
+  label: "Preset",
+  help: "A named result to start from. Whatever you set beside it wins.",
+} as const;
+
+/** @internal */
 export const SEA_LEVEL = {
   kind: "number",
   unit: "m",

@@ -3,6 +3,7 @@ import { VERSION } from "../../src/core/version.ts";
 import {
   describeDefault,
   describeOutput,
+  describePresets,
   describeValue,
   GROUP_LABELS,
   summaryOf,
@@ -60,6 +61,7 @@ export function algorithmHelp(spec: Spec): string {
     Object.values(spec.parameters).some((it) => "unit" in it && otherUnits(it.unit).length)
       ? "A length or an area may end in another unit: 6mi, 10km, 500ft, 2km2."
       : "",
+    section("Presets", describePresets(spec)),
     section("Outputs", outputs),
     section("Reading the raster", parameterRows(readFlagsOf(spec))),
     section("General", parameterRows(GENERAL_FLAGS)),

@@ -1,5 +1,6 @@
 import { type Context, createContext, type RunOptions } from "../../src/core/context.ts";
 import type { Grid } from "../../src/raster/grid.ts";
+import { Draft } from "./draft.ts";
 import { finishOutput, provenanceOf } from "./finish.ts";
 import { withoutRepeats, withRepeats } from "./meridian.ts";
 import { requireKnown } from "./names.ts";
@@ -32,6 +33,8 @@ export interface Algorithm<S extends Spec> {
 export interface AlgorithmContext<S extends Spec> extends Context {
   /** Whether an output was asked for, for work that must be decided before the run. */
   wants(output: keyof S["outputs"]): boolean;
+  /** Makes the run a coarse one, if a draft was asked for. */
+  readonly draft: Draft;
   /** The grid that fields were put on, for an algorithm that makes a grid of its own. */
   readonly fieldGrid?: Grid;
   /** A raster parameter's values as they were given, if they have more digits than float32. */
@@ -51,6 +54,7 @@ export interface Runnable {
     args: Readonly<Record<string, unknown>>,
     wanted: readonly string[],
     context: Context,
+    draft?: Draft,
   ): Promise<{ outputs: Record<string, OutputValue>; report: ReportValues }>;
   /** Its stages, if it can run in tiles. */
   readonly loadTiles?: () => Promise<InTiles<never>>;
@@ -69,7 +73,7 @@ export function defineAlgorithm<const S extends Spec>(
 ): Algorithm<S> {
   const names = Object.keys(spec.outputs);
 
-  const execute: Runnable["execute"] = async (args, wanted, context) => {
+  const execute: Runnable["execute"] = async (args, wanted, context, draft = new Draft(spec)) => {
     for (const name of wanted) requireKnown(name, names, `output of ${spec.id}`);
     const given = checkArguments(spec, args), checked = withoutRepeats(spec, given);
     await context.progress(0, spec.label);
@@ -77,10 +81,12 @@ export function defineAlgorithm<const S extends Spec>(
     const outcome = await implementation(resolved as Resolved<S>, {
       ...context.part(0, 0.95, spec.label),
       wants: (name) => wanted.includes(name as string),
+      draft,
       fieldGrid: mainRaster(checked)?.grid,
       precise(name): Float64Array | undefined {
         const value = checked[name as string];
-        return isRaster(value) && value.values instanceof Float64Array ? value.values : undefined;
+        const isPrecise = isRaster(value) && value.values instanceof Float64Array;
+        return isPrecise && !draft.isCoarse ? value.values as Float64Array : undefined;
       },
     });
     requireFiniteReport(spec, outcome.report);

@@ -1,6 +1,7 @@
 // What help, the reference pages and the QGIS plugin say about a declaration.
 import { VERSION } from "../../src/core/version.ts";
-import { defaultOf, describeLimits, isRequired } from "./parameters.ts";
+import { kebabCase } from "./names.ts";
+import { choicesOf, defaultOf, describeLimits, isRequired } from "./parameters.ts";
 import type { Group, OutputSpec, ParameterSpec, Spec } from "./spec.ts";
 
 /** The version of the JSON events, jobs and descriptions. */
@@ -37,6 +38,15 @@ export function describeDefault(parameter: ParameterSpec): string {
   return Array.isArray(value) ? value.join("-") : String(value);
 }
 
+/** The name of each preset, and the flags that it stands for. */
+export function describePresets({ parameters: { preset } }: Spec): [string, string][] {
+  return Object.entries(preset?.kind === "preset" ? preset.presets : {}).map(([name, it]) => [
+    name,
+    Object.entries(it.values).map(([key, value]) => `--${kebabCase(key)} ${value}`).join(" ") ||
+    "The defaults",
+  ]);
+}
+
 export function describeOutput(output: OutputSpec): string {
   if (output.kind === "vector") return `${output.geometry} layer`;
   if (output.kind === "raster") return output.bands ? "raster with bands" : "raster";
@@ -55,7 +65,8 @@ function kindText(parameter: ParameterSpec): string {
     case "boolean":
       return "true or false";
     case "choice":
-      return parameter.choices.join(", ");
+    case "preset":
+      return choicesOf(parameter).join(", ");
     case "crs":
       return "EPSG:code, WKT or PROJ text";
     case "extent":

@@ -61,7 +61,9 @@ export function finishOutput(
   if (output.kind !== "raster") return { ...made, provenance };
   const raster = made as Raster;
   const original = output.edits === undefined ? undefined : checked[output.edits];
-  const values = isRaster(original) ? keepUnchanged(raster.values, original.values) : raster.values;
+  const values = isRaster(original) && original.values.length === raster.values.length
+    ? keepUnchanged(raster.values, original.values)
+    : raster.values;
   const style = raster.style ??
     (output.style &&
       rasterStyle(output.style, rangeOfBands({ ...raster, values }), metresPerHeightUnit(raster)));

@@ -26,6 +26,11 @@ export function defaultOf(parameter: ParameterSpec): unknown {
   return "default" in parameter ? parameter.default : undefined;
 }
 
+export function choicesOf(parameter: ParameterSpec): readonly string[] {
+  if (parameter.kind === "preset") return Object.keys(parameter.presets);
+  return parameter.kind === "choice" ? parameter.choices : [];
+}
+
 export function isRequired(parameter: ParameterSpec): boolean {
   return !parameter.optional && defaultOf(parameter) === undefined;
 }
@@ -71,6 +76,7 @@ export function checkArguments(
     requireKnown(name, Object.keys(spec.parameters), `parameter of ${spec.id}`);
   }
   const checked: Record<string, unknown> = {};
+  if (!pending.has("preset")) args = withPreset(spec.parameters.preset, args);
   for (const [name, parameter] of Object.entries(spec.parameters)) {
     const value = args[name] ?? defaultOf(parameter);
     if (value !== undefined) {
@@ -82,6 +88,18 @@ export function checkArguments(
     }
   }
   return checked;
+}
+
+function withPreset(
+  parameter: ParameterSpec | undefined,
+  args: Readonly<Record<string, unknown>>,
+): Readonly<Record<string, unknown>> {
+  if (parameter?.kind !== "preset" || args.preset === undefined || args.preset === null) {
+    return args;
+  }
+  const name = checkValue("preset", parameter, args.preset);
+  const given = Object.entries(args).filter(([, value]) => value !== undefined && value !== null);
+  return { ...parameter.presets[`${name}`].values, ...Object.fromEntries(given), preset: name };
 }
 
 /** "from 0 to 89", "above 0", or "" where any number will do. */
@@ -136,9 +154,11 @@ function checkValue(name: string, parameter: ParameterSpec, value: unknown): unk
     case "boolean":
       if (/^(true|yes|on|1)$/i.test(String(value))) return true;
       return /^(false|no|off|0)$/i.test(String(value)) ? false : refuse("true or false");
-    case "choice": {
-      const { choices } = parameter;
-      return choices.find((choice) => choice === String(value).trim().toLowerCase()) ??
+    case "choice":
+    case "preset": {
+      // "Young canyons" will do for young-canyons.
+      const choices = choicesOf(parameter), typed = String(value).trim().toLowerCase();
+      return choices.find((choice) => choice === typed.replaceAll(" ", "-")) ??
         refuse(`one of ${choices.join(", ")}`, suggest(String(value), choices));
     }
     case "text":

@@ -34,6 +34,14 @@ export interface Measured {
   readonly max?: number;
 }
 
+/** Values that make a named result, on land of any size. */
+export interface Preset {
+  /** The result: "Young canyons". */
+  readonly label: string;
+  /** By camelCase name. They stand in for the defaults. */
+  readonly values: Readonly<Record<string, number | string | boolean>>;
+}
+
 /** One parameter. Without `default` or `optional` it is required. */
 export type ParameterSpec =
   & Described
@@ -43,6 +51,11 @@ export type ParameterSpec =
     | ({ readonly kind: "range"; readonly default?: readonly [number, number] } & Measured)
     | { readonly kind: "boolean"; readonly default: boolean }
     | { readonly kind: "choice"; readonly choices: readonly string[]; readonly default?: string }
+    | {
+      readonly kind: "preset";
+      /** By their labels in kebab-case. The parameter is called `preset`. */
+      readonly presets: Readonly<Record<string, Preset>>;
+    }
     | { readonly kind: "text"; readonly default?: string }
     | { readonly kind: "crs" | "extent" | "point" | "mask" | "folder" }
     | {

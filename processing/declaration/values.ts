@@ -65,6 +65,7 @@ interface ResolvedByKind extends Pick<GivenByKind, "number" | "integer" | "boole
 /** @internal */
 export type ValueOf<Parameter, ByKind> = Parameter extends { choices: readonly (infer Choice)[] }
   ? Choice
+  : Parameter extends { presets: infer Presets } ? keyof Presets
   : Parameter extends { kind: infer Kind extends keyof ByKind } ? ByKind[Kind]
   : never;
 

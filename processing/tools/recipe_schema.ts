@@ -93,6 +93,8 @@ function valueSchema(parameter: ParameterSpec): object | undefined {
       return { type: "boolean" };
     case "choice":
       return { enum: parameter.choices };
+    case "preset":
+      return { enum: Object.keys(parameter.presets) };
     case "table":
       return parameter.builtIn && { enum: parameter.builtIn };
     case "range":

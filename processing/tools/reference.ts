@@ -2,6 +2,7 @@ import { usageOf } from "../cli/help.ts";
 import {
   describeDefault,
   describeOutput,
+  describePresets,
   describeValue,
   GROUP_LABELS,
   summaryOf,
@@ -48,6 +49,11 @@ export function referencePage(spec: Spec): string {
       Object.entries(spec.parameters).map((
         [name, parameter],
       ) => [code(name), describeValue(parameter), describeDefault(parameter), parameter.help]),
+    ),
+    section(
+      "Presets",
+      ["Name", "Stands for"],
+      describePresets(spec).map((cells) => cells.map((cell) => `\`${cell}\``)),
     ),
     section(
       "Outputs",

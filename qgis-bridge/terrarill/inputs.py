@@ -45,7 +45,8 @@ def job_parameters(spec: Spec, call: Call) -> dict[str, Any]:
     for name, parameter in declared.items():
         options = reading if name == first_raster(spec) else {}
         value = _value(qgis_name(name), parameter, call, options)
-        if value is not None:
+        # A dialog or a model passes every default, which would undo the preset.
+        if value is not None and not (call.has("PRESET") and value == parameter.get("default")):
             values[name] = value
     for name, parameter in declared.items():
         if parameter["kind"] == "point" and call.has(qgis_name(name)):
@@ -63,6 +64,8 @@ def with_alternatives(spec: Spec, parameters: dict[str, Any], context: Any) -> d
             moved[key + RASTER_SUFFIX] = moved.pop(key)
         elif kind == "table" and isinstance(value, str) and value in parameter.get("builtIn", []):
             moved[key + BUILT_IN_SUFFIX] = moved.pop(key)
+        elif kind == "preset" and isinstance(value, str) and value in parameter["presets"]:
+            moved[key] = parameter["presets"][value]["label"]
         elif kind == "range" and isinstance(value, str):
             moved[key] = re.sub(r"(?<=\d)\s*[-–]\s*", ",", value, count=1)
     return moved
@@ -99,7 +102,7 @@ def _value(key: str, parameter: Spec, call: Call, reading: dict[str, Any]) -> An
         return None if ends == [None, None] else ends
     if kind == "boolean":
         return call.read("Boolean", key)
-    if kind in ("choice", "text"):
+    if kind in ("choice", "preset", "text"):
         return call.read("String", key)
     if kind == "crs":
         return crs_text(call.read("Crs", key))

@@ -99,6 +99,9 @@ def _single(key: str, parameter: Spec, optional: bool) -> Any:
         return QgsProcessingParameterRange(key, label, _NUMBER.Integer, ends, optional)
     if kind == "choice":
         return _choice(key, label, parameter["choices"], default, optional)
+    if kind == "preset":
+        labels = [preset["label"] for preset in parameter["presets"].values()]
+        return _choice(key, label, labels, None, True)
     if kind == "vector":
         types = [SOURCE_TYPES[parameter["geometry"]]]
         return QgsProcessingParameterFeatureSource(key, label, types, optional=optional)

@@ -11,7 +11,7 @@ import { exampleOf } from "./example.ts";
 const { ParameterError, ResourceError } = library;
 
 function badValuesOf(parameter) {
-  if (parameter.kind === "choice") return ["no-such-choice"];
+  if (/choice|preset/.test(parameter.kind)) return ["no-such-choice"];
   if (["raster", "mask", "vector", "table", "extent", "point"].includes(parameter.kind)) return [7];
   if (!["number", "integer", "field"].includes(parameter.kind)) return [];
   const { min, above, max, kind } = parameter;

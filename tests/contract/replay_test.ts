@@ -44,6 +44,7 @@ function valueFor(parameter, derived) {
   if (kind === "crs") return "EPSG:3857";
   if (kind === "point") return [400100, 3999100];
   if (kind === "range") return [parameter.min, parameter.min + 1];
+  if (kind === "preset") return Object.keys(parameter.presets).at(-1);
   if (kind === "choice") return parameter.choices.at(-1);
   if (kind === "vector") return layerOf(parameter.geometry);
   if (kind === "raster") return hills(GRID, 2);

@@ -60,7 +60,10 @@ export function* declaredFacts(spec) {
       // A field takes every number that it took before it took rasters too.
       if (kind === "field") yield `${part} ${name}: number${unit ? ` in ${unit}` : ""}`;
       if (fallback !== undefined) yield `${part} ${name} defaults to ${fallback}`;
-      for (const value of choices ?? builtIn ?? extensions ?? []) {
+      for (
+        const value of choices ?? (item.presets && Object.keys(item.presets)) ?? builtIn ??
+          extensions ?? []
+      ) {
         yield `${part} ${name} = ${value}`;
       }
     }

@@ -157,7 +157,11 @@ type Declaration = typeof spec;
 /** Breaks rock down into gravel, dirt, sand and clay, and lets each tumble to its own slope. */
 export const blockWeathering: Algorithm<Declaration> = defineAlgorithm(
   spec,
-  async ({ dem, surface, ...args }, context) => {
+  async (given, context) => {
+    // Blocks spread by diffusion.
+    const { dem, surface, ...args } = context.draft.coarsen(given, (coarsening) => ({
+      steps: Math.ceil(given.steps / coarsening ** 2),
+    }));
     const materials = readMaterials(await tableOf(args.materials, "materials"));
     const settings = { ...args, materials, surface: surface?.values };
     const { heights, columns, ledger, before, after, figures } = await weatherBlocks(

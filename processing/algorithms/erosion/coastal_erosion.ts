@@ -112,7 +112,8 @@ type Declaration = typeof spec;
 /** Cuts cliffs, with wave-cut platforms at their feet. */
 export const coastalErosion: Algorithm<Declaration> = defineAlgorithm(
   spec,
-  async ({ dem, ...settings }, context) => {
+  async (args, context) => {
+    const { dem, ...settings } = context.draft.coarsen(args);
     const { heights, ledger, waves, noiseScale } = await erodeCoast(dem, settings, context);
     return {
       outputs: erosionOutputs(dem, heights, { level: waves.chosen.seaLevel }),

@@ -115,7 +115,12 @@ type Declaration = typeof spec;
 /** Rains on the terrain, cutting gullies into slopes and spreading the debris below. */
 export const dropletErosion: Algorithm<Declaration> = defineAlgorithm(
   spec,
-  async ({ dem, ...settings }, context) => {
+  async (args, context) => {
+    // A droplet cuts in proportion to its cell.
+    const { dem, ...settings } = context.draft.coarsen(args, (coarsening) => ({
+      droplets: args.droplets / coarsening,
+      radius: Math.max(1, args.radius / coarsening),
+    }));
     const { heights, ledger, flow } = await erodeByDroplets(
       dem,
       settings,

@@ -1,3 +1,5 @@
+import { draftRivers } from "../../../src/erosion/fluvial/plan.ts";
+import { siteOf } from "../../../src/erosion/site.ts";
 import { erodeByRivers } from "../../../src/erosion/fluvial/river_erosion.ts";
 import { withBands } from "../../../src/raster/bands.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
@@ -223,7 +225,11 @@ type Declaration = typeof spec;
 /** Lets rivers carve branching valleys over thousands of years, and lay down what they cut. */
 export const riverErosion: Algorithm<Declaration> = defineAlgorithm(
   spec,
-  async ({ dem, ...settings }, context) => {
+  async (args, context) => {
+    const { dem, ...settings } = context.draft.coarsen(
+      args,
+      (coarsening) => draftRivers(siteOf(args.dem, args, context), args, coarsening),
+    );
     const { grid, zUnit } = dem;
     const result = await erodeByRivers(dem, settings, context.wants, context);
     return {

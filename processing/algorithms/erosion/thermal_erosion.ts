@@ -80,7 +80,11 @@ type Declaration = typeof spec;
 /** Crumbles slopes that are too steep and piles the debris below them. */
 export const thermalErosion: Algorithm<Declaration> = defineAlgorithm(
   spec,
-  async ({ dem, ...settings }, context) => {
+  async (args, context) => {
+    // Talus spreads by diffusion.
+    const { dem, ...settings } = context.draft.coarsen(args, (coarsening) => ({
+      iterations: Math.ceil(args.iterations / coarsening ** 2),
+    }));
     const { heights, ledger, talusAngle } = await erodeThermally(dem, settings, context);
     return { outputs: erosionOutputs(dem, heights, NO_SEA), report: { ...ledger, talusAngle } };
   },

@@ -127,8 +127,8 @@ type Declaration = typeof spec;
 
 /** Makes hills, ridges or an island from noise, ready to be eroded. */
 export const noiseTerrain: Algorithm<Declaration> = defineAlgorithm(spec, async (args, context) => {
-  const grid = await noiseGrid(args), settings = noiseSettings(grid, args);
-  const report = noiseReport(grid, settings, context);
+  const full = await noiseGrid(args), settings = noiseSettings(full, args);
+  const report = noiseReport(full, settings, context), grid = context.draft.grid(full);
   const values = await generateNoise(grid, settings, context);
   return { outputs: { output: () => ({ grid, values, zUnit: "m" }) }, report };
 }, () => import("./noise_terrain_tiles.ts"));

@@ -1,5 +1,4 @@
 // Brings the layers and rasters of a sketch into one CRS, and onto one map.
-import type { Context } from "../../../src/core/context.ts";
 import { ParameterError } from "../../../src/core/errors.ts";
 import { meanOf } from "../../../src/erosion/fields.ts";
 import type { Crs } from "../../../src/raster/crs.ts";
@@ -16,6 +15,7 @@ import {
 import { frameOf } from "../../../src/terrain/sketch/frame.ts";
 import { guideOf } from "../../../src/terrain/sketch/guide.ts";
 import type { SketchSettings } from "../../../src/terrain/sketch/plan.ts";
+import type { AlgorithmContext } from "../../declaration/algorithm.ts";
 import type { Resolved } from "../../declaration/values.ts";
 import { boundsIn, layerIn, transformBetween } from "../reproject.ts";
 import type { SKETCH_SPEC } from "./sketch_spec.ts";
@@ -29,7 +29,7 @@ interface SketchInputs {
 
 export async function sketchInputs(
   args: Resolved<typeof SKETCH_SPEC>,
-  { warn, fieldGrid }: Context & { readonly fieldGrid?: Grid },
+  { warn, fieldGrid, draft }: AlgorithmContext<typeof SKETCH_SPEC>,
 ): Promise<SketchInputs> {
   const { extent, cellSize, precipitation, guideHeight, coastRoughness, age, seed } = args;
   const drawn = SKETCH_LAYERS.filter((name) => args[name]?.features.length);
@@ -48,7 +48,7 @@ export async function sketchInputs(
     : args.guide;
   const bounds = asked ??
     (guide && await boundsIn({ bounds: gridBounds(guide.grid), crs: guide.grid.crs }, crs));
-  const grid = frameOf(drawing, { crs, bounds, cellSize });
+  const grid = draft.grid(frameOf(drawing, { crs, bounds, cellSize }));
 
   const sampler = async (raster: Surface): Promise<(on: Grid) => Float32Array> => {
     const toSource = await transformBetween(crs, raster.grid.crs);

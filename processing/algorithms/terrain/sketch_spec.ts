@@ -1,5 +1,5 @@
 import { AREA_KINDS } from "../../../src/terrain/sketch/drawing.ts";
-import { SEED } from "../common.ts";
+import { PRESET, SEED } from "../common.ts";
 
 /** @internal */
 export const SKETCH_SPEC = {
@@ -58,6 +58,14 @@ export const SKETCH_SPEC = {
       attributes: { level: "length" },
       label: "Lakes",
       help: "Shores, with the field level. A lake that no river leaves gets an outlet.",
+    },
+    preset: {
+      ...PRESET,
+      presets: {
+        "young-gorges": { label: "Young gorges", values: { age: 0.1 } },
+        "sharp-ridges": { label: "Sharp ridges", values: { age: 0.5 } },
+        "worn-hills": { label: "Worn hills", values: { age: 0.9 } },
+      },
     },
     guide: {
       kind: "raster",

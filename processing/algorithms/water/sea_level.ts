@@ -88,7 +88,8 @@ type Declaration = typeof spec;
 /** Floods a terrain up to a height, or until a share of it is left as land. */
 export const seaLevel: Algorithm<Declaration> = defineAlgorithm(
   spec,
-  async ({ dem, seaLevel, landPercent, flood }, context) => {
+  async (args, context) => {
+    const { dem, seaLevel, landPercent, flood } = context.draft.coarsen(args);
     if (seaLevel !== undefined && landPercent !== undefined) {
       throw new ParameterError("Give sea-level or land-percent, not both.");
     }

@@ -86,6 +86,26 @@ export function planRivers(site: Site, given: RiverSettings): RiverPlan {
   };
 }
 
+/** The settings that cut as deep on cells `coarsening` times as wide. */
+export function draftRivers(
+  site: Site,
+  given: RiverSettings,
+  coarsening: number,
+): Pick<RiverPlan, Chosen> {
+  const { schedule, timeStep, erodibility, diffusivity, landslides, ...plan } = planRivers(
+    site,
+    given,
+  );
+  // A step cuts in proportion to its cell, unless uplift keeps the land up.
+  const steps = schedule.reduce(
+    (sum, own, level) => sum + own * Math.min(1, 2 ** (plan.levels - 1 - level) / coarsening),
+    0,
+  );
+  const duration = meanOf(given.uplift) === 0 ? steps * timeStep : plan.duration;
+  const levels = Math.max(1, plan.levels - Math.round(Math.log2(coarsening)));
+  return { duration, timeStep, levels, erodibility, diffusivity, landslides };
+}
+
 /** The mean slope of a site, in metres for each metre, unless `least` is more. */
 export function usualSlope(
   { heights, metrics, outlets, metresPerUnit }: Site,
