@@ -8,7 +8,8 @@ import { rasterizeDrawing } from "../../src/io/svg_raster.ts";
 import { parseTable } from "../../src/io/table_file.ts";
 import { formatColor } from "../../src/render/color.ts";
 import { borderInk, contrast, fittingColors, numberInk } from "../../src/render/hex/inks.ts";
-import { SIGNS } from "../../src/render/hex/signs.ts";
+import { spreadPlaces } from "../../src/render/hex/labels.ts";
+import { signFor, SIGNS } from "../../src/render/hex/signs.ts";
 import { assert } from "../support/assert.ts";
 import { onPath, ROOT, testNeeding } from "../support/needs.ts";
 import { inFolder, outputOf } from "../support/process.ts";
@@ -100,6 +101,28 @@ testNeeding(NO_POPPLER, "crowded names touch neither each other nor a number", a
       assert.ok(a[2] < b[0] || b[2] < a[0] || a[3] < b[1] || b[3] < a[1], name.text + other.text);
     }
   }
+});
+
+Deno.test("the places of one hex keep clear of each other, and stay in it", () => {
+  const near = fc.double({ min: -0.1, max: 0.1, noNaN: true });
+  fc.assert(
+    fc.property(fc.array(fc.tuple(near, near), { minLength: 1, maxLength: 6 }), (points) => {
+      const map = { hexes: [{ centre: [0, 0] }], places: points.map((at) => ({ at, hex: 0 })) };
+      const spots = spreadPlaces(map, 40).map(({ at }) => at);
+      if (points.length === 1) assert.deepEqual(spots, points);
+      assert.equal(spots.length, points.length);
+      for (const [at, [x, y]] of spots.entries()) {
+        assert.ok(Math.hypot(x, y) < 0.5);
+        assert.ok(spots.slice(at + 1).every(([u, v]) => Math.hypot(x - u, y - v) > 0.35));
+      }
+    }),
+    { seed: 1 },
+  );
+});
+
+Deno.test("a name's words choose its sign, and letters inside other words do not", () => {
+  const names = ["Fey Glade", "Frozen Wastes", "Chill Forest", "Speaking Stones", "Foothills"];
+  assert.deepEqual(names.map(signFor), ["woodland", "snow", "forest", "rocks", "hills"]);
 });
 
 Deno.test("numbers and borders stand out on every colour", () => {

@@ -60,14 +60,16 @@ export function legendEntries(map: HexMap, measure: Measure): Block[] {
   const stamp = (marks: Mark[], scale: number): Mark => (
     { kind: "stamp", marks, scale, at: [[0, 0]] }
   );
+  // A pointy hex is taller than it is wide, and would touch the next row's.
+  const swatch = map.orientation === "flat" ? SWATCH : 0.9 * SWATCH;
   const ring = [0, 1, 2, 3, 4, 5].map((corner): Point => {
     const angle = Math.PI / 3 * (corner + (map.orientation === "flat" ? 0 : 0.5));
-    return [SWATCH / Math.sqrt(3) * Math.cos(angle), SWATCH / Math.sqrt(3) * Math.sin(angle)];
+    return [swatch / Math.sqrt(3) * Math.cos(angle), swatch / Math.sqrt(3) * Math.sin(angle)];
   });
   const hex = ({ name, color, sign }: Biome): Block =>
     entry(name, [
       { kind: "rings", paths: [ring], fill: color, stroke: borderInk(color), width: 0.4 },
-      stamp(signMarks(sign, color, SWATCH / 80), SWATCH / 80),
+      stamp(signMarks(sign, color, swatch / 80), swatch / 80),
     ]);
   const landforms = new Set(map.hexes.flatMap(({ landform }) => landform ?? []));
   const bend: Point[][] = [[[-9, 2], [-4, -1.5], [3, 1.5], [9, -2]]];

@@ -55,6 +55,29 @@ export function placeScale(hex: number): number {
   return Math.max(0.2, hex / 100);
 }
 
+function rank({ kind }: Place): number {
+  return Object.keys(PLACE_SIGNS).indexOf(kind);
+}
+
+/** The places of a hex whose signs would cover each other stand in a ring about its centre. */
+export function spreadPlaces({ places, hexes }: HexMap, hex: number): Place[] {
+  const apart = 1.8 * PLACE_REACH * placeScale(hex) / hex;
+  const covers = (a: Place, b: Place): boolean =>
+    a !== b && overlap(boxAround(a.at, 0.45 * apart), boxAround(b.at, 0.45 * apart));
+  return [...Map.groupBy(places, (place) => place.hex)].flatMap(([at, group]) => {
+    if (!group.some((a) => group.some((b) => covers(a, b)))) return group;
+    const [x, y] = hexes[at].centre, turn = 2 * Math.PI / group.length;
+    const radius = Math.min(0.4, 0.55 * apart / Math.sin(turn / 2));
+    // The ring keeps their order, and is turned to move the first of them least.
+    const bearing = ({ at }: Place): number => Math.atan2(y - at[1], x - at[0]);
+    const ring = group.toSorted((a, b) => bearing(a) - bearing(b));
+    return ring.map((place, step): Place => {
+      const angle = bearing(ring[0]) + step * turn;
+      return { ...place, at: [x - radius * Math.cos(angle), y - radius * Math.sin(angle)] };
+    });
+  });
+}
+
 // Below first, which keeps a name in the hex of its place and clear of the numbers.
 const DIRECTIONS: readonly Point[] = [
   [0, 1],
@@ -104,10 +127,9 @@ export function placeLabels(
       if (overlap(box, boxAround([x, y + 0.08 * hex], 0.2 * hex, 0.14 * hex))) hiddenSigns.add(at);
     }
   };
-  const reach = 0.85 * PLACE_REACH * placeScale(hex), kinds = Object.keys(PLACE_SIGNS);
+  const reach = 0.85 * PLACE_REACH * placeScale(hex);
   for (const { at } of map.places) take(boxAround(scaled(at), reach));
 
-  const rank = ({ kind }: Place): number => kinds.indexOf(kind);
   for (const place of map.places.filter(({ name }) => name).sort((a, b) => rank(a) - rank(b))) {
     const size = Math.max(7, 0.21 * hex) * (rank(place) < 2 ? 1.2 : 1), at = scaled(place.at);
     const others = taken.filter((box) => overlap(box, boxAround(at, 24 * size + reach)));

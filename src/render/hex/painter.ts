@@ -3,7 +3,7 @@ import type { Mark, Measure, Point } from "../../core/marks.ts";
 import type { Position } from "../../vector/layer.ts";
 import { boundsOf } from "../../vector/shapes.ts";
 import { borderInk, INK, numberInk, PAPER, signMarks } from "./inks.ts";
-import { numberingAt, numberWidth, placeLabels, placeScale } from "./labels.ts";
+import { numberingAt, numberWidth, placeLabels, placeScale, spreadPlaces } from "./labels.ts";
 import { type Box, boxAround, type DrawnHex, type HexMap, overlap, type Route } from "./model.ts";
 import { placeMarks } from "./place_signs.ts";
 import { signOn, SIGNS } from "./signs.ts";
@@ -35,7 +35,8 @@ export function roadMarks(paths: readonly (readonly Point[])[], width: number): 
 }
 
 /** `hex` is in points from flat to flat. */
-export function painterOf(map: HexMap, hex: number, measure: Measure): Painter {
+export function painterOf(given: HexMap, hex: number, measure: Measure): Painter {
+  const map = { ...given, places: spreadPlaces(given, hex) };
   const numbering = numberingAt(map, hex, numberWidth(map, measure));
   const { labels, unplaced, hiddenNumbers, hiddenSigns } = placeLabels(
     map,
