@@ -155,10 +155,11 @@ Deno.test("what cannot be written is found before the computing", () =>
   withDem(async ({ at, run, seen }) => {
     await run("rivers", { output: "map.gpkg" });
     Deno.writeTextFileSync(at("v.vrt.tif"), "mine");
+    const tooLong = Deno.build.os === "windows" ? /Cannot write .*n\.tif/ : /name is too long/;
     const cases = [
       ["rivers", { output: "map.gpkg" }, /layer rivers already/],
       ["fill-depressions", { output: "v.vrt" }, /v\.vrt\.tif exists/],
-      ["fill-depressions", { output: `${"n".repeat(300)}.tif` }, /name is too long/],
+      ["fill-depressions", { output: `${"n".repeat(300)}.tif` }, tooLong],
       ["fill-depressions", { output: "no/a.tif" }, /no such file or folder/],
       ["fill-depressions", { output: "a.hgt" }, /one degree/],
       ["fill-depressions", { output: "a.asc" }, /rotated/],
