@@ -25,6 +25,9 @@ const FADE_FROM = 0.75;
 // Keeps the weight of a die that lies on a point finite.
 const TOUCHING = 1e-12;
 
+// Each kind of die is blended on the same mesh.
+const tilings = new WeakMap<Float64Array, ReturnType<typeof tilesOf>>();
+
 export async function diceSurface(
   points: Float64Array,
   dice: readonly Die[],
@@ -32,7 +35,8 @@ export async function diceSurface(
   context: Context,
 ): Promise<Float32Array> {
   const values = new Float32Array(points.length / POINT);
-  const { tiles, half } = tilesOf(points), reach = radius / half;
+  if (!tilings.has(points)) tilings.set(points, tilesOf(points));
+  const { tiles, half } = tilings.get(points)!, reach = radius / half;
   const sums = new Float64Array(2), far = new Float64Array(2 * ORDER * ORDER);
   const all = new Float64Array(3 * dice.length);
   for (const [index, { middle, members }] of tiles.entries()) {
@@ -47,7 +51,8 @@ export async function diceSurface(
     }
     const nearDice = all.subarray(0, nearEnd);
     fitFarDice(far, all.subarray(radius < Infinity ? all.length : farStart), power);
-    for (const point of members) {
+    for (let member = 0; member < members.length; member++) {
+      const point = members[member];
       const east = points[POINT * point + EAST], north = points[POINT * point + NORTH];
       const x = (east - middle[0]) / half, y = (north - middle[1]) / half;
       sums[0] = polynomial(far, 0, x, y), sums[1] = polynomial(far, ORDER * ORDER, x, y);

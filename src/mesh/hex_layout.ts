@@ -57,7 +57,9 @@ export function requireRoom(
   bytesPerHex: number,
   context: Context,
 ): void {
-  const [count, most] = [Math.round(hexes), MAX_HEXES].map((it) => it.toLocaleString("en"));
+  // The first toLocaleString of a process takes longer than laying out 10,000 hexes.
+  const [count, most] = [Math.round(hexes), MAX_HEXES]
+    .map((it) => `${it}`.replace(/(?<=^\d+)(?=(\d{3})+$)/g, ","));
   const what = `A map of ${count} hexes (${cols} columns, ${rows} rows)`;
   if (hexes > MAX_HEXES || rows * cols > MAX_SLOTS) {
     throw new ResourceError(

@@ -85,8 +85,13 @@ function measure(mesh: FineMesh, patchOf: Int32Array, patches: readonly Patch[])
       points[POINT * a + NORTH] - points[POINT * b + NORTH],
     );
   for (let triangle = 0; triangle < triangles.length / 3; triangle++) {
-    const third = triangleArea(mesh, triangle, EAST) / 3;
-    for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+    const third = triangleArea(mesh, triangle, EAST) / 3, at = 3 * triangle;
+    const patch = patchOf[triangles[at]];
+    if (patch === patchOf[triangles[at + 1]] && patch === patchOf[triangles[at + 2]]) {
+      areas[patch] = areas[patch] + third + third + third;
+      continue;
+    }
+    for (let corner = at; corner < at + 3; corner++) {
       const a = triangles[corner], b = triangles[nextCorner(corner)];
       areas[patchOf[a]] += third;
       if (patchOf[a] === patchOf[b]) continue;

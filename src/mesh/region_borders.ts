@@ -21,6 +21,8 @@ interface Crossing {
 /** A vertex of an outline: a point of the mesh, a crossing, or the middle of three. */
 type Node = number | Crossing | Crossing[];
 
+type Visitor = (a: number, b: number, c: number) => void;
+
 const LEAST_SHARE = 1e-3;
 const LEAST_LOOSE_SHARE = 0.05;
 const SMOOTHING_PASSES = 12;
@@ -30,35 +32,25 @@ export class RegionBorders {
   readonly #regionOf: Int32Array;
   readonly #rule: CrossingRule;
   readonly #crossings = new Map<number, Crossing>();
-  /** For each region, the node after each node, with the region on the left. */
-  readonly #outlines: Map<Node, Node>[];
+  readonly #count: number;
+  /** For each region, the node after each node, with the region on the left. Traced on demand. */
+  #outlines?: Map<Node, Node>[];
 
   constructor(mesh: FineMesh, { regionOf, labels }: MeshRegions, rule: CrossingRule) {
-    this.#mesh = mesh, this.#regionOf = regionOf, this.#rule = rule;
-    this.#outlines = labels.map(() => new Map());
-    const { triangles, rim } = mesh;
-    for (let at = 0; at < triangles.length; at += 3) {
-      const a = triangles[at], b = triangles[at + 1], c = triangles[at + 2];
-      if (regionOf[a] === regionOf[b]) {
-        if (regionOf[a] !== regionOf[c]) this.#cutCorner(c, a, b);
-      } else if (regionOf[b] === regionOf[c]) this.#cutCorner(a, b, c);
-      else if (regionOf[c] === regionOf[a]) this.#cutCorner(b, c, a);
-      else this.#addJunction([a, b, c]);
-    }
-    for (let at = 0; at < rim.length; at += 2) {
-      const a = rim[at], b = rim[at + 1];
-      if (regionOf[a] === regionOf[b]) this.#outlineAt(a).set(a, b);
-      else {
-        this.#outlineAt(a).set(a, this.#crossing(a, b));
-        this.#outlineAt(b).set(this.#crossing(a, b), b);
-      }
-    }
+    this.#mesh = mesh, this.#regionOf = regionOf, this.#rule = rule, this.#count = labels.length;
+    this.#march((tip, after, before) => {
+      if (!Number.isNaN(this.#known(tip, after) + this.#known(before, tip))) return;
+      const start = this.#crossing(tip, after), end = this.#crossing(before, tip);
+      start.neighbours.push(end);
+      end.neighbours.push(start);
+    });
     const loose = [...this.#crossings.values()].filter((it) => it.loose && it.neighbours[1]);
     for (let pass = 0; pass < SMOOTHING_PASSES; pass++) loose.forEach((it) => this.#straighten(it));
   }
 
   /** The shell and then the holes: on the map from axis `X`, on the ground from `EAST`. */
   rings(region: number, axis: number = X): Position[][] {
+    this.#outlines ??= this.#trace();
     const remaining = new Map(this.#outlines[region]), rings: Position[][] = [];
     for (let node of remaining.keys()) {
       const ring: Position[] = [];
@@ -78,13 +70,17 @@ export class RegionBorders {
   largestIn(cell: number): number {
     const mesh = this.#mesh, { triangles, firstTriangle } = mesh, regionOf = this.#regionOf;
     const start = 3 * firstTriangle[cell], end = 3 * firstTriangle[cell + 1];
-    let same = start, largest = regionOf[triangles[start]];
-    while (same < end && regionOf[triangles[same]] === largest) same++;
-    if (same === end) return largest;
+    const first = regionOf[triangles[start]];
+    let same = start;
+    while (same < end && regionOf[triangles[same]] === first) same++;
+    if (same === end) return first;
 
-    const areas = new Map<number, number>();
-    const add = (point: number, area: number): void =>
-      void areas.set(regionOf[point], (areas.get(regionOf[point]) ?? 0) + area);
+    const regions: number[] = [], areas: number[] = [];
+    const add = (point: number, area: number): void => {
+      const at = regions.indexOf(regionOf[point]);
+      if (at >= 0) areas[at] += area;
+      else regions.push(regionOf[point]), areas.push(area);
+    };
     for (let at = start; at < end; at += 3) {
       const area = triangleArea(mesh, at / 3, X);
       let rest = area, restGoesTo = -1;
@@ -101,43 +97,67 @@ export class RegionBorders {
       if (restGoesTo >= 0) add(restGoesTo, rest);
       else for (let corner = at; corner < at + 3; corner++) add(triangles[corner], rest / 3);
     }
-    for (const [region, area] of areas) if (area > areas.get(largest)!) largest = region;
-    return largest;
+    let largest = regions.indexOf(first);
+    for (let at = 0; at < areas.length; at++) if (areas[at] > areas[largest]) largest = at;
+    return regions[largest];
   }
 
-  #outlineAt(point: number): Map<Node, Node> {
-    return this.#outlines[this.#regionOf[point]];
+  /** Visits the triangles of which one corner is cut off, and those where three regions meet. */
+  #march(onCut: Visitor, onJunction?: Visitor): void {
+    const { triangles } = this.#mesh, regionOf = this.#regionOf;
+    for (let at = 0; at < triangles.length; at += 3) {
+      const a = triangles[at], b = triangles[at + 1], c = triangles[at + 2];
+      if (regionOf[a] === regionOf[b]) {
+        if (regionOf[a] !== regionOf[c]) onCut(c, a, b);
+      } else if (regionOf[b] === regionOf[c]) onCut(a, b, c);
+      else if (regionOf[c] === regionOf[a]) onCut(b, c, a);
+      else onJunction?.(a, b, c);
+    }
   }
 
-  #cutCorner(tip: number, after: number, before: number): void {
-    const start = this.#crossing(tip, after), end = this.#crossing(before, tip);
-    this.#outlineAt(tip).set(start, end);
-    this.#outlineAt(after).set(end, start);
-    start.neighbours.push(end);
-    end.neighbours.push(start);
+  #trace(): Map<Node, Node>[] {
+    const { rim } = this.#mesh, regionOf = this.#regionOf;
+    const outlines = Array.from({ length: this.#count }, () => new Map<Node, Node>());
+    this.#march((tip, after, before) => {
+      const start = this.#crossing(tip, after), end = this.#crossing(before, tip);
+      outlines[regionOf[tip]].set(start, end);
+      outlines[regionOf[after]].set(end, start);
+    }, (...corners) => {
+      const junction = corners.map((point, at) => this.#crossing(point, corners[(at + 1) % 3]));
+      corners.forEach((point, at) =>
+        outlines[regionOf[point]].set(junction[at], junction).set(junction, junction[(at + 2) % 3])
+      );
+    });
+    for (let at = 0; at < rim.length; at += 2) {
+      const a = rim[at], b = rim[at + 1];
+      if (regionOf[a] === regionOf[b]) outlines[regionOf[a]].set(a, b);
+      else {
+        outlines[regionOf[a]].set(a, this.#crossing(a, b));
+        outlines[regionOf[b]].set(this.#crossing(a, b), b);
+      }
+    }
+    return outlines;
   }
 
-  #addJunction(corners: readonly number[]): void {
-    const junction = corners.map((point, at) => this.#crossing(point, corners[(at + 1) % 3]));
-    corners.forEach((point, at) =>
-      this.#outlineAt(point).set(junction[at], junction).set(junction, junction[(at + 2) % 3])
-    );
+  /** From the lower point of an edge, so that both of its triangles get the same bits. */
+  #known(a: number, b: number): number {
+    return offTheEnds(this.#rule(Math.min(a, b), Math.max(a, b)), LEAST_SHARE);
   }
 
   #crossing(a: number, b: number): Crossing {
     const from = Math.min(a, b), to = Math.max(a, b), key = from * this.#regionOf.length + to;
     let crossing = this.#crossings.get(key);
     if (!crossing) {
-      const known = this.#rule(from, to), loose = Number.isNaN(known);
-      const share = loose ? 0.5 : offTheEnds(known, LEAST_SHARE);
+      const known = this.#known(a, b), loose = Number.isNaN(known), share = loose ? 0.5 : known;
       this.#crossings.set(key, crossing = { from, to, share, loose, neighbours: [] });
     }
     return crossing;
   }
 
   #share(a: number, b: number): number {
-    const { from, share } = this.#crossing(a, b);
-    return from === a ? share : 1 - share;
+    const known = this.#known(a, b),
+      share = Number.isNaN(known) ? this.#crossing(a, b).share : known;
+    return a < b ? share : 1 - share;
   }
 
   /** Slides a crossing along its edge, towards the line between its neighbours. */

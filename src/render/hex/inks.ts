@@ -1,7 +1,7 @@
 // The colours with which to draw on a hex, so that everything shows on any colour of hex.
 import type { Mark, Paint } from "../../core/marks.ts";
 import type { Color } from "../../core/style.ts";
-import { formatColor, parseColor } from "../color.ts";
+import { formatColor, parseColor, type Rgba } from "../color.ts";
 import { PLAIN_COLORS, type Role, SIGNS } from "./signs.ts";
 
 export const INK = "#26221e", PAPER = "#ffffff";
@@ -10,10 +10,19 @@ const TEXT_CONTRAST = 4.5, BORDER_CONTRAST = 2.3, SIGN_CONTRAST = 3.6;
 // In the units of signs, and in points.
 const SIGN_STROKE = 2.3, THINNEST = 0.55;
 
+// The light of each value of an sRGB channel.
+const LINEAR = Float64Array.from({ length: 256 }, (_, byte) => {
+  const value = byte / 255;
+  return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
+});
+
+function blend(a: Rgba, b: Rgba, share: number): Rgba {
+  const channel = (at: number): number => Math.round(a[at] + share * (b[at] - a[at]));
+  return [channel(0), channel(1), channel(2), 255];
+}
+
 export function mix(from: Color, to: Color, share: number): Color {
-  const a = parseColor(from), b = parseColor(to);
-  const channel = (at: number): number => a[at] + share * (b[at] - a[at]);
-  return formatColor([channel(0), channel(1), channel(2), 255]);
+  return formatColor(blend(parseColor(from), parseColor(to), share));
 }
 
 /** A colour as it looks on white paper. */
@@ -42,20 +51,22 @@ export function fittingColor(
 
 /** WCAG 2's ratio, from 1 to 21. */
 export function contrast(a: Color, b: Color): number {
-  const [dark, light] = [a, b].map((color) => {
-    const [red, green, blue] = parseColor(color).map((channel) => channel / 255)
-      .map((it) => it <= 0.04045 ? it / 12.92 : ((it + 0.055) / 1.055) ** 2.4);
-    return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
-  }).sort((x, y) => x - y);
-  return light / dark;
+  return contrastOf(parseColor(a), parseColor(b));
+}
+
+function contrastOf(a: Rgba, b: Rgba): number {
+  const light = (it: Rgba): number =>
+    0.2126 * LINEAR[it[0]] + 0.7152 * LINEAR[it[1]] + 0.0722 * LINEAR[it[2]] + 0.05;
+  return Math.max(light(a), light(b)) / Math.min(light(a), light(b));
 }
 
 /** The nearest shade of a colour that stands out so much, or a tint if no shade does. */
 function standingOut(color: Color, ratio: number, least: number): Color {
-  const towards = contrast(color, "#000000") >= TEXT_CONTRAST ? "#000000" : PAPER;
+  const from = parseColor(color);
+  const towards = parseColor(contrast(color, "#000000") >= TEXT_CONTRAST ? "#000000" : PAPER);
   let share = least;
-  while (share < 1 && contrast(color, mix(color, towards, share)) < ratio) share += 0.02;
-  return mix(color, towards, Math.min(1, share));
+  while (share < 1 && contrastOf(from, blend(from, towards, share)) < ratio) share += 0.02;
+  return formatColor(blend(from, towards, Math.min(1, share)));
 }
 
 export function numberInk(color: Color): Color {
