@@ -2,7 +2,7 @@
 import type { Runoff } from "../../../src/flow/accumulation.ts";
 import { openEdges } from "../../../src/flow/edges.ts";
 import { rowWeights } from "../../../src/flow/sea/connected.ts";
-import { pathEnds, ringed, Slots, withRing } from "../../../src/flow/tiled/paths.ts";
+import { allPathEnds, ringed, Slots, withRing } from "../../../src/flow/tiled/paths.ts";
 import {
   descendTile,
   drainInnerFloors,
@@ -191,11 +191,11 @@ export async function traceTile(
   const { scratch, tile, window, tiling, metrics } = task, loss = { land: 0, lost: 0 };
   const hasVoids = sea && voidReport(task).voids > 0;
   if (!runoff && !hasVoids) return loss;
-  const paths = ringed(codes, window), endOf = pathEnds(paths), slots = new Slots(tiling);
-  const onward = slots.onward(paths, endOf);
+  const paths = ringed(codes, window), ends = allPathEnds(paths), slots = new Slots(tiling);
+  const onward = slots.onward(paths, (cell) => ends[cell]);
   scratch.put("onward", tile, onward);
   for (const [name, part] of [["outflows", runoff], ["rest-outflows", runoff?.rest]] as const) {
-    if (part) scratch.put(name, tile, outflowsOf(paths, sumsAtEnds(paths, endOf, part), slots));
+    if (part) scratch.put(name, tile, outflowsOf(paths, sumsAtEnds(paths, ends, part), slots));
   }
   if (!hasVoids) return loss;
   const around = padded(window, ONE_CELL);
@@ -203,7 +203,7 @@ export async function traceTile(
   const wet = sea.hasSea ? await seaIn(task, window) : new Uint8Array(codes.length);
   const weight = new Float32Array(wet).map((isSea) => 1 - isSea),
     isLeftOut = withRing(wet, window, 1);
-  const sums = sumsAtEnds(paths, endOf, {
+  const sums = sumsAtEnds(paths, ends, {
     perRow: rowWeights(metrics).subarray(window.row),
     weight,
   });

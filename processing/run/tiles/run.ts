@@ -30,9 +30,11 @@ export async function runInTiles(
   try {
     for (const [index, node] of nodes.entries()) {
       const phase = node.id === WRITE ? "write" : node.stage.name === "survey" ? "read" : "compute";
-      if (tile.width * tile.height >= CELLS_WORTH_COLLECTING) collectGarbage();
       const part = context.part(index * share, node.id === WRITE ? 1 : (index + 1) * share);
-      await timed(seconds, phase, () => graph.run(node, part));
+      await timed(seconds, phase, () => {
+        if (tile.width * tile.height >= CELLS_WORTH_COLLECTING) collectGarbage();
+        return graph.run(node, part);
+      });
     }
   } catch (error) {
     // After any other failure, the same command may yet succeed.

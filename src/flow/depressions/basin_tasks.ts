@@ -108,7 +108,7 @@ function labelEnds(
 }
 
 /** Pointer jumping, once each way. It has no branch to mispredict and ends most paths. */
-function shortenPaths(ends: Int32Array, count: number): void {
+export function shortenPaths(ends: Int32Array, count: number): void {
   for (let cell = 0; cell < count; cell++) ends[cell] = ends[ends[cell]];
   for (let cell = count - 1; cell >= 0; cell--) ends[cell] = ends[ends[ends[cell]]];
 }

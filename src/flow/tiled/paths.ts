@@ -4,6 +4,7 @@ import { DataError } from "../../core/errors.ts";
 import { COL_STEP, ROW_STEP } from "../../raster/neighbours.ts";
 import type { Window } from "../../raster/grid.ts";
 import { padded, type Tiling } from "../../raster/tiling.ts";
+import { shortenPaths } from "../depressions/basin_tasks.ts";
 import { createFlowGraph, type FlowGraph, sortNodes } from "../graph.ts";
 import { codeOffsets, type FlowDirections, OUTLET, RIM, STOP } from "../lattice.ts";
 import { rimCells } from "./rims.ts";
@@ -89,6 +90,32 @@ export function pathEnds(tile: Ringed): (cell: number) => number {
     for (let cell = first; cell !== last; cell += offsets[codes[cell]]) endsPlusOne[cell] = end;
     return end - 1;
   };
+}
+
+/** As `pathEnds`, for every cell at once, which is quicker than asking for each. */
+export function allPathEnds(tile: Ringed): Int32Array {
+  const { codes, width, window } = tile, ends = receiversOf(codes, codeOffsets(tile));
+  shortenPaths(ends, ends.length);
+  const onCycle = finishPaths(codes, ends);
+  if (onCycle < 0) return ends;
+  throw cycleAt(window.col + onCycle % width - 1, window.row + Math.floor(onCycle / width) - 1);
+}
+
+function receiversOf(codes: Uint8Array, offsets: Int32Array): Int32Array {
+  const receivers = new Int32Array(codes.length);
+  for (let cell = 0; cell < codes.length; cell++) receivers[cell] = cell + offsets[codes[cell]];
+  return receivers;
+}
+
+/** Halving shrinks a cycle to one cell, an end that is no stop. Returns such a cell, or -1. */
+function finishPaths(codes: Uint8Array, ends: Int32Array): number {
+  for (let cell = 0; cell < ends.length; cell++) {
+    let end = ends[ends[cell]];
+    while (ends[end] !== end) end = ends[end] = ends[ends[end]];
+    if (!(codes[end] & STOP)) return end;
+    ends[cell] = end;
+  }
+  return -1;
 }
 
 function cycleAt(col: number, row: number): DataError {

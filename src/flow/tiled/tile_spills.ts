@@ -17,6 +17,7 @@ import {
   STOP,
 } from "../lattice.ts";
 import {
+  allPathEnds,
   type CellBytes,
   innerRim,
   isOnRing,
@@ -146,23 +147,23 @@ function labelTile(
   tile: Ringed,
   shared: Int32Array,
 ): { labels: Int32Array; names: number[]; basins: number } {
-  const { codes } = tile, labels = new Int32Array(codes.length), endOf = pathEnds(tile);
+  const { codes } = tile, labels = new Int32Array(codes.length), ends = allPathEnds(tile);
   const own = new Map([[0, 0]]);
   [...innerRim(tile), ...rimCells(tile)].forEach((cell, slot) => {
     if (!own.has(shared[slot])) own.set(shared[slot], own.size);
-    labels[endOf(cell)] = own.get(shared[slot])!;
+    labels[ends[cell]] = own.get(shared[slot])!;
   });
-  return { labels, names: [...own.keys()], basins: labelRest(codes, labels, endOf, own.size) };
+  return { labels, names: [...own.keys()], basins: labelRest(codes, labels, ends, own.size) };
 }
 
 function labelRest(
   codes: Uint8Array,
   labels: Int32Array,
-  endOf: (cell: number) => number,
+  ends: Int32Array,
   basins: number,
 ): number {
   for (let cell = 0; cell < codes.length; cell++) {
-    const end = endOf(cell);
+    const end = ends[cell];
     if (labels[end] === 0 && codes[end] & 1) labels[end] = basins++;
     labels[cell] = labels[end];
   }

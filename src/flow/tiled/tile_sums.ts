@@ -11,14 +11,14 @@ import { rimCells } from "./rims.ts";
 /** The runoff of the tile's cells, summed at the cell where each one's path ends. */
 export function sumsAtEnds(
   tile: Ringed,
-  endOf: (cell: number) => number,
+  ends: Int32Array,
   { perRow, weight }: Runoff,
 ): Float64Array {
   const { codes, window: { width, height } } = tile, sums = new Float64Array(codes.length);
   const addRow = (row: number): void => {
     for (let col = 0, cell = (row + 1) * tile.width + 1; col < width; col++, cell++) {
       if (codes[cell] !== NODATA) {
-        sums[endOf(cell)] += perRow[row] * fieldAt(weight, row * width + col);
+        sums[ends[cell]] += perRow[row] * fieldAt(weight, row * width + col);
       }
     }
   };
