@@ -34,7 +34,7 @@ export async function resolveArguments(
   if (checked.extent && !checked.crs && !dem) warnOfBareDegrees(checked.extent as Extent, context);
   const resolved: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(checked)) {
-    if (isRaster(value)) requireCells(kebabCase(name), value);
+    if (isRaster(value)) requireCells(kebabCase(name), value, spec.parameters[name]);
     if (isRaster(value) && (value.bands?.length ?? 1) > 1 && !("bands" in spec.parameters[name])) {
       context.warn(`${kebabCase(name)} has ${value.bands!.length} bands. The first is used.`);
     }
@@ -70,7 +70,7 @@ async function resolveValue(
         let like = raster;
         for (const band of bandsOf(value as Raster)) {
           const given = { ...raster, values: band.values };
-          requireCells(name, given);
+          requireCells(name, given, parameter);
           like = await resolveValue(name, one, given, dem, context) as Surface;
           bands.push({ ...band, values: like.values });
         }
@@ -164,16 +164,20 @@ function asSurface(raster: Raster): Surface {
   return { ...raster, values: values instanceof Float32Array ? values : new Float32Array(values) };
 }
 
-function requireCells(name: string, { grid, values }: Raster): void {
+function requireCells(name: string, { grid, values }: Raster, parameter: ParameterSpec): void {
   if (values.length !== grid.width * grid.height) {
     throw new DataError(`${name} has ${values.length} values for ${describeSize(grid)}.`);
   }
-  requireHeights(name, scanCells(values));
+  requireHeights(name, scanCells(values), "anyContent" in parameter);
 }
 
-export function requireHeights(name: string, { min, max }: { min: number; max: number }): void {
+export function requireHeights(
+  name: string,
+  { min, max }: { min: number; max: number },
+  anyContent = false,
+): void {
   if (min > max) throw new DataError(`${name} holds nothing but nodata.`);
-  const limit = name === "dem" ? HIGHEST : LARGEST;
+  const limit = name === "dem" && !anyContent ? HIGHEST : LARGEST;
   const extreme = [min, max].find((value) => !(Math.abs(value) <= limit));
   if (extreme === undefined) return;
   throw new DataError(

@@ -62,6 +62,8 @@ export type ParameterSpec =
       readonly kind: "raster";
       /** Resample it onto the grid of `dem`. */
       readonly align?: "bilinear" | "nearest";
+      /** Though it is `dem`, it may hold something other than heights. */
+      readonly anyContent?: true;
       /** All its bands are read, and not only the first. */
       readonly bands?: true;
     }

@@ -130,6 +130,25 @@ Deno.test("flow goes on a log scale and classes stay apart, but heights are neve
   }
 });
 
+Deno.test("the flow of a large basin is a mask, though no height is so great", async () => {
+  const { output: flow } = await flowAccumulation(
+    { dem: hills(utmGrid(60, 60)), weight: 1e6 },
+    QUIET,
+  );
+  assert.ok(Math.max(...flow.values) > 1e9);
+  const { content, levels } = await raw({ dem: flow });
+  assert.deepEqual([content, Math.min(...levels), Math.max(...levels)], ["flow", 0, 65535]);
+});
+
+Deno.test("classes that must share a grey are told", async () => {
+  const dem = rasterOf(utmGrid(30, 20), (col, row) => 30 * row + col);
+  for (const [bits, expected] of [[8, ["600 classes share 256 greys"]], [16, []]]) {
+    const told = [], onWarning = (text) => told.push(text.split(".")[0]);
+    await exportHeightmap({ dem, bits, content: "classes" }, { onWarning });
+    assert.deepEqual(told, expected);
+  }
+});
+
 testNeeding(NEEDS_GDAL, "normals lean downhill, with green flipped for Unreal", async () => {
   // It rises by 0.5 to the east and 1 to the south, so its normal is (−1, 2, 2) / 3.
   const dem = rasterOf(utmGrid(20, 20), (col, row) => 15 * col + 30 * row);

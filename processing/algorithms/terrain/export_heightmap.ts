@@ -18,7 +18,7 @@ const spec = {
   tiling: "global",
   bytesPerCell: 16,
   parameters: {
-    dem: DEM,
+    dem: { ...DEM, anyContent: true },
     engine: {
       kind: "choice",
       choices: ["unity", "unreal", "godot"],

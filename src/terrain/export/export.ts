@@ -26,6 +26,7 @@ export interface ExportSettings {
   readonly maxHeight?: number;
   readonly content?: Content;
   readonly keepVoids: boolean;
+  readonly bits?: number;
 }
 
 /** The values of black and of white. Where there are holes, black is theirs alone. */
@@ -68,6 +69,8 @@ export async function exportTerrain(
   const source = { ...dem, values }, taps = content === "classes" ? nearestTap : undefined;
   const map = await sampleVertices(source, vertices, context.part(0.5, 1), taps);
   const metres = metresPerHeightUnit(dem), greys = greysOf(map, content, settings, context);
+  await context.progress(1);
+  if (content === "classes") warnOfSharedGreys(map, greys, settings.bits ?? 16, context);
   const [spacingX, spacingY] = vertices.spacing;
   const across = (map.grid.width - 1) / tiles, down = (map.grid.height - 1) / tiles;
   const scales = {
@@ -155,6 +158,23 @@ function greysOf(
     context.warn("dem has nodata cells. They are black: pits, to a game engine.");
   }
   return { black, white, holes };
+}
+
+function warnOfSharedGreys(
+  { values }: Surface,
+  { black, white }: Greys,
+  bits: number,
+  context: Context,
+): void {
+  const perUnit = (2 ** bits - 1) / (white - black);
+  if (perUnit >= 1) return;
+  const classes = [...new Set(values)].filter((it) => it >= black && it <= white);
+  const greys = new Set(classes.map((it) => Math.round((it - black) * perUnit)));
+  if (greys.size === classes.length) return;
+  context.warn(
+    `${classes.length} classes share ${greys.size} greys. ` +
+      `Use ${bits < 16 ? "16 bits" : "an EXR"}, or pick some with min-height and max-height.`,
+  );
 }
 
 function describeNorth({ transform: t }: Grid, { name, north, southFirst }: Engine): string {
