@@ -9,6 +9,7 @@
 export { thermalErosion } from "./processing/algorithms/erosion/thermal_erosion.ts";
 export { riverErosion } from "./processing/algorithms/erosion/river_erosion.ts";
 export { coastalErosion } from "./processing/algorithms/erosion/coastal_erosion.ts";
+export { glacialErosion } from "./processing/algorithms/erosion/glacial_erosion.ts";
 export { dropletErosion } from "./processing/algorithms/erosion/droplet_erosion.ts";
 export { blockWeathering } from "./processing/algorithms/erosion/block_weathering.ts";
 

@@ -7,6 +7,7 @@ const MODULES: Readonly<Record<string, () => Promise<object>>> = {
   "thermal-erosion": () => import("./algorithms/erosion/thermal_erosion.ts"),
   "river-erosion": () => import("./algorithms/erosion/river_erosion.ts"),
   "coastal-erosion": () => import("./algorithms/erosion/coastal_erosion.ts"),
+  "glacial-erosion": () => import("./algorithms/erosion/glacial_erosion.ts"),
   "droplet-erosion": () => import("./algorithms/erosion/droplet_erosion.ts"),
   "block-weathering": () => import("./algorithms/erosion/block_weathering.ts"),
   // Water

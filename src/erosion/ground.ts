@@ -32,6 +32,15 @@ export interface Process extends Disposable {
   finish?(context: Context): Promise<void>;
 }
 
+/** Processes that rest except from step `first` up to, but not including, `end`. */
+export function during(first: number, end: number, processes: Process[]): Process[] {
+  return processes.map((process) => ({
+    ...process,
+    advance: (step, context) =>
+      step >= first && step < end ? process.advance(step, context) : context.progress(1),
+  }));
+}
+
 /** The ground of a site that nothing has changed yet. */
 export function groundOf(site: Site, workspace: Workspace, rises: boolean): Ground {
   const { width, height, wraps, open, steps, metrics, seaHeight, outlets, mask } = site;

@@ -28,6 +28,8 @@ export interface Forcing {
   readonly riseOn?: (site: Site) => Field;
   /** How readily the rock wears, in any unit. A fine cell that resists is spared a coarse change. */
   readonly weaknessOn?: (site: Site) => Field;
+  /** Land may be cut below the sea. Unset, the fine grid keeps its coast. */
+  readonly drowns?: boolean;
 }
 
 // A coarse cell lies this far from the mean toward its lowest part. The mean alone dams valleys.
@@ -115,6 +117,7 @@ export function handDown(
   steps: number,
 ): void {
   const added = ground.uplifted ? raise(site, ground.uplifted, forcing.riseOn!(site), steps) : 0;
+  if (forcing.drowns) site = { ...site, seaHeight: undefined };
   const { gained, moved } = spread(change, site, ground, forcing);
   const excess = Math.max(
     -MOST_EXCESS,

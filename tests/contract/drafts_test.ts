@@ -23,6 +23,7 @@ const CASES = {
   "droplet-erosion": [{ dem }, "change", 0.6],
   "block-weathering": [{ dem }, "change", 0.6],
   "coastal-erosion": [{ dem }, "change", 0.75],
+  "glacial-erosion": [{ dem }, "change", 0.7],
   "sea-level": [{ dem, landPercent: 60 }, "depth", 0.99],
   "noise-terrain": [{ width: 384, kind: "ridged" }, "output", 0.98],
   "sketch-terrain": [{ ...ISLAND, cellSize: 180 }, "output", 0.99],

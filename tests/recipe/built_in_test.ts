@@ -39,3 +39,13 @@ for (const name of ["island", "planet"]) {
       assert.deepEqual(hexes.crs.geometry, dem.grid.crs.geometry);
     }));
 }
+
+Deno.test("the fjords recipe runs to an island with ice, and troughs under the sea", () =>
+  inFolder(async (folder) => {
+    const warnings = [],
+      { outputs } = await runRecipe("fjords", { folder, onWarning: (it) => warnings.push(it) });
+    assert.deepEqual(warnings, []);
+    const dem = await readRaster(outputs["fjords.output"]);
+    const { values: ice } = await readRaster(outputs["fjords.ice"]);
+    assert.ok(dem.values.filter((height, cell) => height < -50 && ice[cell] > 0).length > 5000);
+  }));

@@ -5,6 +5,7 @@ export const BUILT_IN_RECIPES: readonly string[] = [
   "weather",
   "hexmap",
   "island",
+  "fjords",
   "planet",
 ];
 
