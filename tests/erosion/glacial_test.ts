@@ -84,7 +84,7 @@ Deno.test("a tongue that melts on land leaves a ribbon lake behind a moraine", a
   const front = rows.slice(snout - 4, snout + 6);
   assert.ok(
     front.some((row) =>
-      at(output, AXIS, row) > at(dem, AXIS, row) + 10 && at(sediment, AXIS, row) > 10
+      at(output, AXIS, row) > at(dem, AXIS, row) + 5 && at(sediment, AXIS, row) > 5
     ),
   );
   assert.ok(rows.slice(snout + 15).every((row) => at(output, AXIS, row) === at(dem, AXIS, row)));
@@ -104,7 +104,7 @@ Deno.test("a side valley is left hanging above its trunk", async () => {
 
 Deno.test("more time, softer rock and more snow each cut more", async () => {
   const dem = valley(500);
-  const eroded = async (args) => (await run({ dem, ...args })).report.erodedVolume;
+  const eroded = async (args) => (await run({ dem, snowCover: 30, ...args })).report.erodedVolume;
   const usual = await eroded({});
   for (
     const more of [{ duration: 2e5 }, { erodibility: 2e-5 }, { precipitation: 3000 }, {

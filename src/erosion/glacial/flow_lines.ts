@@ -65,10 +65,12 @@ function gather(shared: Shared, start: number, end: number, stage: Stage): void 
   const { radii, thicknesses, balance, steepness, relief } = shared;
   const cellAreas = ground.metrics.area, rowsPerCell = 1 / ground.width;
   const cirque = stage.size * shared.cirqueWidth, perArea = 1 / (cirque * cirque);
+  // The smaller glaciers melt sooner too, or their troughs would run on past the last moraines.
+  const span = 2 / stage.size ** 2;
   for (let rank = end - 1; rank >= start; rank--) {
     const node = order[rank], next = receivers[node], gain = balance[node], above = radii[node];
     const area = cellAreas[(node + 0.5) * rowsPerCell | 0];
-    const exposed = gain < 0 ? Math.max(area, 2 * above * lengths[node]) : area;
+    const exposed = gain < 0 ? Math.max(area, span * above * lengths[node]) : area;
     const flux = fluxes[node] = Math.max(0, fluxes[node] + gain * exposed), own = flux * perArea;
     fluxes[next] += flux;
     if (own === 0 || (above === 0 && own < LEAST_FLUX)) {
