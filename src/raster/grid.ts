@@ -84,5 +84,6 @@ export function sameGrid(a: Grid, b: Grid): boolean {
 
 /** "1,024 × 768 cells", for messages. */
 export function describeSize({ width, height }: Pick<Grid, "width" | "height">): string {
-  return `${width.toLocaleString("en")} × ${height.toLocaleString("en")} cells`;
+  // Every run calls this, and the first `toLocaleString` takes 17 ms.
+  return `${width} × ${height} cells`.replace(/\B(?=(\d{3})+\b)/g, ",");
 }

@@ -48,6 +48,23 @@ Deno.test("sums made band by band are those of one walk, down to a last band of 
   }
 });
 
+Deno.test("a height of −0 is as high as one of 0", async () => {
+  const { grid, values } = awkwardDem({
+    width: 90,
+    height: 60,
+    place: "utm",
+    roughness: 1,
+    levels: 5,
+    holes: 0,
+    seed: 1,
+  });
+  const codesOf = async (zero) => {
+    const heights = values.map((z, cell) => z > 20 ? z + cell / 1000 : cell % 3 ? 0 : zero);
+    return (await flowDirection({ dem: { grid, values: heights } }, QUIET)).output.values;
+  };
+  assertSameValues(await codesOf(-0), await codesOf(0));
+});
+
 Deno.test("a planet's outlets drain the area of the ellipsoid", async () => {
   const recipe = { width: 360, height: 180, roughness: 0.1, levels: 50, holes: 0, seed: 5 };
   const args = { dem: awkwardDem({ ...recipe, place: "planet" }), seaLevel: 45 };

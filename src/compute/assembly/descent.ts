@@ -22,6 +22,12 @@ function rank(z: v128, other: v128, lower: v128, weights: usize, direction: i32)
   return v128.or(v128.or(bits, i32x4.splat(7 - direction)), v128.not(lower));
 }
 
+/** Orders as `rank` does wherever the greatest is not from 0 to 7. A rise is negative by its sign. */
+function quickRank(z: v128, other: v128, weights: usize, direction: i32): v128 {
+  const slope = f32x4.mul(f32x4.sub(z, other), v128.load32_splat(weights + (direction << 2)));
+  return i32x4.sub(v128.or(slope, i32x4.splat(7)), i32x4.splat(direction));
+}
+
 /** Each bit of an 8-bit ring moved one place clockwise. */
 function turned(ring: v128): v128 {
   return v128.and(v128.or(i32x4.shl(ring, 1), i32x4.shr_u(ring, 7)), i32x4.splat(255));
@@ -54,7 +60,8 @@ export function descendRow(
   let anyFlat = zero, cols = i32x4(0, 1, 2, 3);
   for (let col = 0; col < width; col += 4) {
     const at = <usize> col << 2;
-    const z = v128.load(here + at, 4);
+    // Adding 0 turns −0 into 0, so that no level step has the sign of a rise.
+    const z = f32x4.add(v128.load(here + at, 4), zero);
     const e = v128.load(here + at, 8), w = v128.load(here + at);
     const sw = v128.load(below + at), s = v128.load(below + at, 4), se = v128.load(below + at, 8);
     const nw = v128.load(above + at), n = v128.load(above + at, 4), ne = v128.load(above + at, 8);
@@ -66,48 +73,71 @@ export function descendRow(
     const toNW = f32x4.le(nw, z), toN = f32x4.le(n, z), toNE = f32x4.le(ne, z);
     cols = i32x4.add(cols, i32x4.splat(4));
 
-    let steepest = inline.always(rank(z, e, toE, weights, 0));
-    steepest = i32x4.max_s(steepest, inline.always(rank(z, se, toSE, weights, 1)));
-    steepest = i32x4.max_s(steepest, inline.always(rank(z, s, toS, weights, 2)));
-    steepest = i32x4.max_s(steepest, inline.always(rank(z, sw, toSW, weights, 3)));
-    steepest = i32x4.max_s(steepest, inline.always(rank(z, w, toW, weights, 4)));
-    steepest = i32x4.max_s(steepest, inline.always(rank(z, nw, toNW, weights, 5)));
-    steepest = i32x4.max_s(steepest, inline.always(rank(z, n, toN, weights, 6)));
-    steepest = i32x4.max_s(steepest, inline.always(rank(z, ne, toNE, weights, 7)));
-
-    const lowest = f32x4.pmin(
-      f32x4.pmin(f32x4.pmin(e, se), f32x4.pmin(s, sw)),
-      f32x4.pmin(f32x4.pmin(w, nw), f32x4.pmin(n, ne)),
-    );
-    const highest = f32x4.pmax(
-      f32x4.pmax(f32x4.pmax(e, se), f32x4.pmax(s, sw)),
-      f32x4.pmax(f32x4.pmax(w, nw), f32x4.pmax(n, ne)),
-    );
-    const enclosed = v128.and(
-      v128.and(
-        v128.and(f32x4.eq(e, e), f32x4.eq(se, se)),
-        v128.and(f32x4.eq(s, s), f32x4.eq(sw, sw)),
-      ),
-      v128.and(
-        v128.and(f32x4.eq(w, w), f32x4.eq(nw, nw)),
-        v128.and(f32x4.eq(n, n), f32x4.eq(ne, ne)),
-      ),
-    );
     const given = i32x4.extend_low_i16x8_u(
       i16x8.extend_low_i8x16_u(v128.load32_zero(outlets + col)),
     );
-    const inland = v128.and(enclosed, i32x4.eq(given, zero));
-    const flat = v128.and(f32x4.eq(lowest, z), inland);
-    anyFlat = v128.or(anyFlat, flat);
+    let inland = i32x4.eq(given, zero), flat = zero;
 
-    let code = v128.andnot(i32x4.splat(7), steepest);
-    code = v128.bitselect(i32x4.splat(PIT), code, i32x4.lt_s(steepest, zero));
-    code = v128.or(
-      code,
-      v128.and(flat, v128.or(i32x4.splat(FLAT), bitWhere(f32x4.gt(highest, z), RIM))),
+    let steepest = inline.always(quickRank(z, e, weights, 0));
+    steepest = i32x4.max_s(steepest, inline.always(quickRank(z, se, weights, 1)));
+    steepest = i32x4.max_s(steepest, inline.always(quickRank(z, s, weights, 2)));
+    steepest = i32x4.max_s(steepest, inline.always(quickRank(z, sw, weights, 3)));
+    steepest = i32x4.max_s(steepest, inline.always(quickRank(z, w, weights, 4)));
+    steepest = i32x4.max_s(steepest, inline.always(quickRank(z, nw, weights, 5)));
+    steepest = i32x4.max_s(steepest, inline.always(quickRank(z, n, weights, 6)));
+    steepest = i32x4.max_s(steepest, inline.always(quickRank(z, ne, weights, 7)));
+    let code = v128.bitselect(
+      i32x4.splat(PIT),
+      v128.andnot(i32x4.splat(7), steepest),
+      i32x4.shr_s(steepest, 31),
     );
-    code = v128.bitselect(code, i32x4.splat(OUTLET), inland);
-    code = v128.bitselect(code, i32x4.splat(NODATA), f32x4.eq(z, z));
+    const sum = f32x4.add(
+      f32x4.add(f32x4.add(f32x4.add(e, se), f32x4.add(s, sw)), z),
+      f32x4.add(f32x4.add(w, nw), f32x4.add(n, ne)),
+    );
+    // Most cells have a clear way down or none at all, and are not near nodata or an outlet.
+    const isLevel = i32x4.eq(i32x4.shr_u(steepest, 3), zero);
+    if (v128.any_true(v128.or(v128.or(isLevel, given), f32x4.ne(sum, sum)))) {
+      steepest = inline.always(rank(z, e, toE, weights, 0));
+      steepest = i32x4.max_s(steepest, inline.always(rank(z, se, toSE, weights, 1)));
+      steepest = i32x4.max_s(steepest, inline.always(rank(z, s, toS, weights, 2)));
+      steepest = i32x4.max_s(steepest, inline.always(rank(z, sw, toSW, weights, 3)));
+      steepest = i32x4.max_s(steepest, inline.always(rank(z, w, toW, weights, 4)));
+      steepest = i32x4.max_s(steepest, inline.always(rank(z, nw, toNW, weights, 5)));
+      steepest = i32x4.max_s(steepest, inline.always(rank(z, n, toN, weights, 6)));
+      steepest = i32x4.max_s(steepest, inline.always(rank(z, ne, toNE, weights, 7)));
+
+      const lowest = f32x4.pmin(
+        f32x4.pmin(f32x4.pmin(e, se), f32x4.pmin(s, sw)),
+        f32x4.pmin(f32x4.pmin(w, nw), f32x4.pmin(n, ne)),
+      );
+      const highest = f32x4.pmax(
+        f32x4.pmax(f32x4.pmax(e, se), f32x4.pmax(s, sw)),
+        f32x4.pmax(f32x4.pmax(w, nw), f32x4.pmax(n, ne)),
+      );
+      const enclosed = v128.and(
+        v128.and(
+          v128.and(f32x4.eq(e, e), f32x4.eq(se, se)),
+          v128.and(f32x4.eq(s, s), f32x4.eq(sw, sw)),
+        ),
+        v128.and(
+          v128.and(f32x4.eq(w, w), f32x4.eq(nw, nw)),
+          v128.and(f32x4.eq(n, n), f32x4.eq(ne, ne)),
+        ),
+      );
+      inland = v128.and(enclosed, inland);
+      flat = v128.and(f32x4.eq(lowest, z), inland);
+      anyFlat = v128.or(anyFlat, flat);
+
+      code = v128.andnot(i32x4.splat(7), steepest);
+      code = v128.bitselect(i32x4.splat(PIT), code, i32x4.lt_s(steepest, zero));
+      code = v128.or(
+        code,
+        v128.and(flat, v128.or(i32x4.splat(FLAT), bitWhere(f32x4.gt(highest, z), RIM))),
+      );
+      code = v128.bitselect(code, i32x4.splat(OUTLET), inland);
+      code = v128.bitselect(code, i32x4.splat(NODATA), f32x4.eq(z, z));
+    }
     inline.always(storeBytes(codes + col, code));
 
     const ring = v128.or(
