@@ -62,7 +62,7 @@ export async function climateOf(
   }
   const chart = new Chart(country, geography);
   const relief = await reliefOf(country, CONSTANTS, context.part(0.6, 1, "Rain shadows"));
-  const coarse = monthsOnRelief(relief, chart, globe, year.months, CONSTANTS);
+  const coarse = monthsOnRelief(relief, chart, year.months);
   const fine = monthsOnCountry(country, relief, coarse, chart.wraps, CONSTANTS);
   const monthsAt = warming === 0 && wetness === 1 ? fine : painted(fine, warming, wetness);
   return { country, chart, year, warming, monthsAt };

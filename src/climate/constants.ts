@@ -3,71 +3,73 @@
 /** Fitted on Eurasia and Africa by processing/tools/fit_climate.ts, which rewrites them. */
 export const FITTED = {
   /** W/m² more that a surface sends to space for each degree. */
-  radiativeDamping: 1.478,
+  radiativeDamping: 1.599,
   /** Albedo gained as the sun sinks from the zenith to the horizon. */
-  lowSunAlbedo: 0.4495,
+  lowSunAlbedo: 0.5065,
   /** The share of the sunlight that rain clouds keep from the surface. */
-  cloudAlbedo: 0.1744,
+  cloudAlbedo: 0.1789,
   /** W/m² that they hold back. */
-  cloudGreenhouse: 85.26,
+  cloudGreenhouse: 79.6,
   /** The share of the sunlight that the clouds of a storm track keep from the sea. */
-  stormCloud: 0.5409,
+  stormCloud: 0.4899,
   /** The share that seasonal snow sends back. */
-  snowAlbedo: 0.3874,
-  /** The share that dry ground sends back, beyond what plants do. */
-  desertAlbedo: 0.09586,
+  snowAlbedo: 0.3469,
   /** W/m²/K between the air and land or ice. */
-  landExchange: 15.51,
-  /** Metres of water that store as much heat as the land and its air. */
-  landDepth: 2.562,
+  landExchange: 14.26,
   /** m²/s by which eddies mix heat. */
-  heatDiffusivity: 2095000,
+  heatDiffusivity: 1996000,
   /** The share of the air's heat that moves with the wind. */
-  advectedShare: 0.396,
+  advectedShare: 0.3939,
   /** Metres of relief that hold back all but 1/e of the heat that air carries. */
-  blockingHeight: 1748,
+  blockingHeight: 1471,
+  /** W/m²/K that the westerlies' meanders bring of another latitude's warmth. */
+  meanderExchange: 8.888,
   /** °C lost for each metre of height. */
-  lapseRate: 0.004339,
-  /** Degrees of latitude from the equator to the subtropical highs. */
-  hadleyWidth: 30.96,
+  lapseRate: 0.004187,
   /** How far those highs move for each degree that the thermal equator does. */
-  beltShift: 0.5397,
+  beltShift: 0.6766,
   /** Pa from the equatorial trough to the subtropical highs. */
-  hadleyPressure: 270.7,
+  hadleyPressure: 235.6,
+  /** How many times harder than the sea the land brakes the westerlies. */
+  landDrag: 6.476,
   /** 1/s by which the ground slows the wind. */
-  windFriction: 0.00003866,
+  windFriction: 0.00004042,
   /** Pa by which pressure falls for each degree that air is warmer than its latitude. */
-  thermalLow: 112.3,
+  thermalLow: 69.62,
   /** Pa by which it falls in the tropics for each W/m² that land gives to the air. */
-  heatingLow: 2.323,
+  heatingLow: 2.127,
+  /** Metres of height that double that. */
+  plateauHeight: 1570,
   /** m/s: the stress that drives gyres over water's density, for each m/s of mean wind. */
-  gyreStress: 0.0000589,
+  gyreStress: 0.00008977,
+  /** W/m² that the deep overturning takes from a sea that circles a pole. */
+  overturning: 11.28,
   /** m²/s by which eddies mix vapour. */
-  vapourDiffusivity: 7029000,
-  /** The share of the wind's convergence that gathers vapour. */
-  vapourConvergence: 0.68,
+  vapourDiffusivity: 6397000,
   /** The share of sunlight that wet, warm land spends on evaporation. */
-  evaporativeShare: 0.6852,
+  evaporativeShare: 0.6218,
   /** mm of water that the soil holds. */
-  soilWater: 110.2,
+  soilWater: 103.8,
   /** Days in which still air at 70% of saturation rains out. */
-  rainTime: 10.2,
+  rainTime: 7.284,
   /** The power of e by which rain grows for each unit of storminess. */
-  stormRain: 1.86,
+  stormRain: 2.464,
   /** The same, for air that converges on itself in ten days. */
-  ascentRain: 0.2218,
+  ascentRain: 0.3996,
   /** The same, for each degree that land is warmer than the air. */
-  convectiveRain: 0.08571,
-  /** The same, for each m/s of wind toward the pole. */
-  polewardRain: 0.04429,
-  /** The same, for each degree that currents warm the nearby sea. */
-  currentRain: 0.45,
+  convectiveRain: 0.06365,
 };
 
 /** Round figures, near where trial fits on the same land put them. */
 const HELD = {
   /** °C of the whole planet, at sea level. */
   meanTemperature: 16.5,
+  /** The share that dry ground sends back, beyond what plants do. */
+  desertAlbedo: 0.1,
+  /** Degrees of latitude from the equator to the subtropical highs. */
+  hadleyWidth: 31,
+  /** Metres of water that store as much heat as the land and its air. */
+  landDepth: 2.5,
   /** W/m²/K between the air and open sea. */
   seaExchange: 60,
   /** Metres of the open sea that follow the seasons. */
@@ -80,8 +82,6 @@ const HELD = {
   heatHeight: 7000,
   /** Pa from the subtropical highs to the subpolar lows at sea, for each degree between them. */
   ferrelPressure: 100,
-  /** How many times harder than the sea the land brakes the westerlies. */
-  landDrag: 5,
   /** m/s of the waves that spread a low. */
   waveSpeed: 20,
   /** °C by which a latitude is cooler than another and draws the rain belt e times less. */
@@ -96,14 +96,16 @@ const HELD = {
   evaporationTime: 3,
   /** Metres over which vapour thins by a factor of e, and up to the wind that carries it. */
   vapourHeight: 2000,
-  /** Metres of ascent that raise the air's saturation by a factor of e. */
-  liftingHeight: 15_000,
+  /** The share of the wind's convergence that gathers vapour. */
+  vapourConvergence: 0.68,
+  /** How far the air that rain forms in has the warmth of its latitude, and not of its place. */
+  aloftShare: 0.45,
   /** The power of e by which rain grows from dry air to saturated. */
   rainOnset: 18,
-  /** The same, for each m/s at which the wind climbs a continent. */
-  upslopeRain: 20,
-  /** How far the air that rain forms in has the warmth of its latitude, and not of its place. */
-  aloftShare: 0.3,
+  /** The same, for a wind that crosses a coast in a day. */
+  onshoreRain: 1,
+  /** The same, for each degree that currents warm the nearby sea. */
+  currentRain: 0.9,
 };
 
 /** The observed rain is too coarse to fit these. Chosen by eye on the Cascades and the Andes. */
@@ -112,8 +114,6 @@ const LOCAL = {
   slopeRain: 55,
   /** Metres of a range upwind that cut the rain by a factor of e. */
   shadowHeight: 950,
-  /** Metres above its surroundings at which land gets e times their rain. */
-  rainHeight: 10_000,
   /** Metres over which sea air takes on the warmth of the land. */
   seaAirReach: 100_000,
 };

@@ -6,7 +6,7 @@ import type { Chart } from "./chart.ts";
 import type { Constants } from "./constants.ts";
 import { type Exposure, exposureOf } from "./exposure.ts";
 import { cellSizeOf, coarsened, type Country } from "./geography.ts";
-import { DAY, type Globe, MONTH, MONTHS } from "./globe/globe.ts";
+import { DAY, MONTH, MONTHS } from "./globe/globe.ts";
 import type { Weather } from "./globe/weather.ts";
 
 /** A row of values for each month. */
@@ -36,7 +36,6 @@ const SHOWER_HEED = 0.4;
 /** The ground in cells no finer than rain can tell apart. */
 export interface Relief extends Exposure {
   readonly grid: Grid;
-  readonly heights: Float32Array;
   readonly sea: Float32Array;
 }
 
@@ -52,21 +51,18 @@ export async function reliefOf(
     fillGaps(averaged(values, country.grid, grid), grid);
   const heights = coarse(country.heights);
   const sea = coarse(country.heights.map((height, cell) => 0 * height + country.water[cell]));
-  return { grid, heights, sea, ...await exposureOf(grid, heights, sea, constants, context) };
+  return { grid, sea, ...await exposureOf(grid, heights, sea, constants, context) };
 }
 
 /** The months on the relief's grid, with temperatures at sea level. */
 export function monthsOnRelief(
   relief: Relief,
   chart: Chart,
-  globe: Globe,
   year: readonly Weather[],
-  { rainHeight }: Constants,
 ): MonthsByRow {
-  const { grid, heights, sea: water, rain: lift, seaAir } = relief, { width } = grid;
+  const { grid, sea: water, rain: lift, seaAir } = relief, { width } = grid;
   const rowsOf = (values: Float32Array): (row: number) => Float32Array =>
     splineRows(values, chart.grid, grid, chart.wraps);
-  const levelAt = rowsOf(chart.read(globe.height));
   const sources = year.map(({ land, sea, rain, storminess, steering: { east, north } }) => {
     const steadiness = east.map((u, cell) =>
       FOCUS * (u * u + north[cell] ** 2 + GUSTINESS ** 2) ** -0.5
@@ -78,13 +74,9 @@ export function monthsOnRelief(
     const heed = storminess.map((fronts) => SHOWER_HEED + (1 - SHOWER_HEED) * Math.min(1, fronts));
     return [...[land, sea, rain, heed].map((cells) => chart.read(cells)), across, down].map(rowsOf);
   });
-  const months = emptyMonths(width), gain = new Float32Array(width);
+  const months = emptyMonths(width);
   return (row) => {
-    const first = row * width, level = levelAt(row);
-    for (let col = 0, cell = first; col < width; col++, cell++) {
-      gain[col] = MONTH / DAY *
-        Math.exp((heights[cell] - level[col]) / rainHeight);
-    }
+    const first = row * width;
     for (let month = 0; month < MONTHS; month++) {
       const [land, sea, rain, heed, across, down] = sources[month].map((rowAt) => rowAt(row));
       const temperature = months.temperature[month], precipitation = months.precipitation[month];
@@ -98,7 +90,7 @@ export function monthsOnRelief(
           (facing > 0 ? 1 + facing : 1 / (1 - facing + facing * facing));
         // Padé's form of lifted ** heed.
         const lean = heed[col] * (lifted - 1);
-        precipitation[col] = rain[col] * gain[col] * (1 + lifted + lean) / (1 + lifted - lean);
+        precipitation[col] = MONTH / DAY * rain[col] * (1 + lifted + lean) / (1 + lifted - lean);
       }
     }
     return months;

@@ -79,9 +79,8 @@ export function koppenClass({ temperature, precipitation }: Months, cell: number
       if (rain > outerMost) outerMost = rain;
     }
   }
-  const mean = warmth / 12,
-    total = inner + outer,
-    innerIsSummer = Math.abs(lead) / 6 > LEAST_SUMMER ? lead > 0 : inner > outer;
+  const mean = warmth / 12, total = inner + outer, hasSummer = Math.abs(lead) / 6 > LEAST_SUMMER;
+  const innerIsSummer = hasSummer ? lead > 0 : inner > outer;
   if (Number.isNaN(mean + total)) return NaN;
   if (warmest < 10) return warmest < 0 ? CODE.EF : CODE.ET;
 
@@ -96,7 +95,7 @@ export function koppenClass({ temperature, precipitation }: Months, cell: number
     const driest = Math.min(summerLeast, winterLeast);
     if (driest >= 60) return CODE.Af;
     if (total >= 25 * (100 - driest)) return CODE.Am;
-    return summerLeast < winterLeast ? CODE.As : CODE.Aw;
+    return hasSummer && summerLeast < winterLeast ? CODE.As : CODE.Aw;
   }
   const drySummer = summerLeast < winterLeast && summerLeast < 40 &&
     (innerIsSummer ? outerMost : innerMost) > 3 * summerLeast;

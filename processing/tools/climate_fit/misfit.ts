@@ -79,7 +79,7 @@ export async function misfitOf(folder: string): Promise<(constants: Constants) =
 
   return async (constants) => {
     const { months } = await yearOf(geography.globe, { constants, axialTilt: 23.44 }, context);
-    const coarse = monthsOnRelief(relief, chart, geography.globe, months, constants);
+    const coarse = monthsOnRelief(relief, chart, months);
     const monthsAt = monthsOnCountry(country, relief, coarse, true, constants);
     const residuals: number[] = [], sums = { area: 0, groups: 0, classes: 0, months: 0 };
     for (const [row, inRow] of stations) {
@@ -117,8 +117,8 @@ function residualsAt(station: Station, months: Months): number[] {
   const warmth = months.temperature.map((row) => row[station.col]);
   const rain = months.precipitation.map((row) => row[station.col]);
   const residuals = [
-    0.6 * softened((sum(warmth) - sum(station.temperature)) / 12 / 1.5),
-    (Math.sqrt(sum(rain)) - Math.sqrt(sum(station.precipitation))) / 7,
+    0.9 * softened((sum(warmth) - sum(station.temperature)) / 12 / 1.5),
+    (Math.sqrt(sum(rain)) - Math.sqrt(sum(station.precipitation))) / 6,
   ];
   for (let month = 0; month < 12; month++) {
     residuals.push(

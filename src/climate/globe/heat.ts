@@ -15,6 +15,7 @@ import {
   yearlyMean,
   zonalMeans,
 } from "./globe.ts";
+import { meandersOf, polewardFall } from "./meanders.ts";
 import { type Sunlight, sunlightOf } from "./sunlight.ts";
 import { Transport } from "./transport.ts";
 import { monthBefore, type Year } from "./weather.ts";
@@ -48,6 +49,7 @@ export class Heat {
   readonly #passing: Cells;
   /** W/m²/K that the sea stores in a step. */
   readonly #seaStore: Cells;
+  readonly #meanders: Cells;
   readonly #flow: Vectors;
   // A surface's temperature is its offset plus its gain times the air's.
   readonly #landOffset: Cells;
@@ -70,6 +72,7 @@ export class Heat {
     this.#seaStore = this.#air.solve(globe.land.slice(), 20).map((land) =>
       1.5 * WATER_HEAT * constants.mixedLayerDepth * (0.15 + 0.85 * (1 - land) ** 2) / MONTH
     );
+    this.#meanders = meandersOf(globe);
     this.#flow = vectorsOf(globe);
     [this.#landOffset, this.#seaOffset] = [cells(), cells()];
     [this.#seaGain, this.#resistance] = [cells(), cells()];
@@ -88,7 +91,9 @@ export class Heat {
     const perLand = 1 / (landStore + damping + k.landExchange), landGain = k.landExchange * perLand;
     const open = zonalMeans(this.globe, passing);
     const aloft = zonalMeans(this.globe, air.map((degrees, cell) => degrees * passing[cell]));
+    const usual = zonalMeans(this.globe, air), meanders = this.#meanders;
     for (let row = 0, cell = 0; row < ROWS; row++) {
+      const fall = polewardFall(this.globe, usual, row);
       const clear = sun.power[row] * (1 - CLEAR_ALBEDO - k.lowSunAlbedo * (1 - sun.height[row]));
       for (let col = 0; col < width; col++, cell++) {
         const cloud = rain[cell] / (rain[cell] + HALF_CLOUDED);
@@ -127,7 +132,7 @@ export class Heat {
         // High ground keeps out the low air, but stands in the free air of its latitude.
         const airing = k.plateauExchange * (1 - passing[cell]) * (1 - passing[cell]) * open[row];
         sink[cell] += airing * open[row];
-        source[cell] += airing * aloft[row];
+        source[cell] += airing * aloft[row] + k.meanderExchange * fall * meanders[cell];
         diffusivity[cell] = AIR_HEAT * k.heatDiffusivity * passing[cell] *
           (1 + k.latentTransport * Math.exp(VAPOUR_PER_DEGREE * Math.min(35, air[cell])));
         flow.east[cell] = passing[cell] * (now.wind.east[cell] + k.heatHeight * now.shear[row]);

@@ -1,5 +1,5 @@
-// Currents and the heat that they carry: Stommel's (1948) gyres, Ekman's drift, and upwelling
-// where that draws water apart or away from a coast.
+// Currents and the heat that they carry: Stommel's (1948) gyres, Ekman's drift, upwelling
+// where that draws water apart or away from a coast, and a deep overturning.
 import type { Constants } from "../constants.ts";
 import {
   type Cells,
@@ -9,8 +9,10 @@ import {
   divergence,
   type Globe,
   gradient,
+  LATITUDES,
   ROWS,
   rowSpacing,
+  smoothStep,
   SPIN,
   type Vectors,
   vectorsOf,
@@ -31,6 +33,13 @@ const COASTAL_JET = 4;
 const CURRENT_REACH = 1e6;
 /** 1/s. The first makes a boundary current about a cell wide. */
 const GYRE_FRICTION = 4e-6, EKMAN_FRICTION = 1.5e-5;
+
+/** 1 under the storms around each pole, and 0 on either side of them. */
+const SUBPOLAR = LATITUDES.map((latitude) =>
+  smoothStep(2 - 9 * Math.abs(Math.abs(latitude) - Math.PI / 3))
+);
+/** m/s of a current that plainly flows toward the pole. */
+const POLEWARD_DRIFT = 0.005;
 
 export class Ocean {
   readonly #transport: Transport;
@@ -100,6 +109,33 @@ export class Ocean {
     air.solve(nearbySea, 20);
   }
 
+  /**
+   * W/m². Where westerlies circle an open sea they draw up cold, deep water. It warms on its way
+   * to the other hemisphere, and sinks among that one's coasts: the Drake Passage effect.
+   */
+  #overturning({ north }: Vectors): Cells {
+    const { width, land } = this.globe, rowOf = (cell: number): number => Math.floor(cell / width);
+    const sums = (values: Cells): number[] => {
+      const rows = zonalMeans(this.globe, values).map((mean, row) => mean * COSINES[row]);
+      return [rows.slice(0, ROWS / 2), rows.slice(ROWS / 2)].map((half) =>
+        half.reduce((a, b) => a + b)
+      );
+    };
+    const belt = land.map((_, cell) => SUBPOLAR[rowOf(cell)]);
+    const open = sums(belt.map((share, cell) => share * (1 - this.#walls[cell])));
+    const northward = (open[1] - open[0]) / sums(belt)[0];
+    const shares = belt.map((share, cell) => {
+      const side = Math.sign(LATITUDES[rowOf(cell)]), sea = share * (1 - land[cell]) ** 2;
+      return side * northward > 0 ? sea * smoothStep(side * north[cell] / POLEWARD_DRIFT) : sea;
+    });
+    const areas = sums(shares), [sinking, rising] = northward > 0 ? areas : areas.toReversed();
+    // A small sea can take only so much of it.
+    const power = this.constants.overturning * northward * Math.min(rising, 5 * sinking);
+    return shares.map((share, cell) =>
+      share && share * power / (rowOf(cell) < ROWS / 2 ? areas[0] : -areas[1])
+    );
+  }
+
   /** Water keeps for a while the warmth of the latitudes that it came from. */
   #carry({ months, current, carried, seaHeating }: Year, ekman: Vectors): void {
     const { globe, constants: k } = this, water = this.#transport;
@@ -114,12 +150,12 @@ export class Ocean {
       const offshore = -ekman.east[cell] * shore.east[cell] - ekman.north[cell] * shore.north[cell];
       return (Math.max(0, rise) + COASTAL_JET * Math.max(0, offshore)) / (1.2 - globe.land[cell]);
     });
-    const capacity = WATER_HEAT * GYRE_DEPTH;
+    const capacity = WATER_HEAT * GYRE_DEPTH, overturning = this.#overturning(current);
     const open = (cell: number): number => usual[Math.floor(cell / globe.width)];
     for (let cell = 0; cell < sea.length; cell++) {
       const rising = WATER_HEAT * upwelling[cell], chill = k.upwellingChill * (open(cell) / 25);
       water.sink[cell] = k.currentExchange + rising;
-      water.source[cell] = water.sink[cell] * open(cell) - rising * chill;
+      water.source[cell] = water.sink[cell] * open(cell) - rising * chill + overturning[cell];
     }
     water.setFlow(
       current,

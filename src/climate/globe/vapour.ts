@@ -7,9 +7,7 @@ import {
   DAY,
   type Globe,
   gradient,
-  LATITUDES,
   MONTH,
-  ROWS,
   smoothStep,
   type Vectors,
   zonalMeans,
@@ -22,8 +20,6 @@ import { monthBefore, type Weather, type Year } from "./weather.ts";
 const WATER_AT_FREEZING = 12;
 /** The share of saturation to which the sea can fill the air. */
 const SEA_SATURATION = 0.85;
-/** 1 in the north and −1 in the south, blended near the equator. */
-const POLEWARD = LATITUDES.map((latitude) => Math.tanh(latitude * 5));
 /** Beyond so many times its usual rate, rain no longer grows as a power of e. */
 const DOWNPOUR = 3;
 const NEWTON_STEPS = 2;
@@ -35,8 +31,7 @@ function capacityAt(temperature: number): number {
 export class Vapour {
   readonly #transport: Transport;
   readonly #thinning: Cells;
-  readonly #lifting: Cells;
-  readonly #slope: Vectors;
+  readonly #shore: Vectors;
   readonly #diffusivity: Cells;
   readonly #perCapacity: Cells;
   readonly #overSea: Cells;
@@ -45,8 +40,7 @@ export class Vapour {
   constructor(readonly globe: Globe, readonly constants: Constants) {
     this.#transport = new Transport(globe);
     this.#thinning = globe.height.map((height) => Math.exp(-height / constants.vapourHeight));
-    this.#lifting = globe.barrier.map((height) => Math.exp(height / constants.liftingHeight));
-    this.#slope = gradient(globe, globe.height);
+    this.#shore = gradient(globe, globe.land);
     this.#diffusivity = this.#thinning.map((share) => DAY * share * constants.vapourDiffusivity);
     this.#perCapacity = cellsOf(globe);
     [this.#overSea, this.#readiness] = [cellsOf(globe), cellsOf(globe)];
@@ -54,24 +48,22 @@ export class Vapour {
 
   /** What the air can hold, what the sea offers it, and the power of e by which it is apt to rain. */
   #prepare(now: Weather, nearbySea: Cells): void {
-    const k = this.constants, { width, land: share } = this.globe, slope = this.#slope;
-    const { air, land, sea, wind, steering, convergence, storminess } = now;
-    const usual = zonalMeans(this.globe, air);
-    for (let row = 0, cell = 0; row < ROWS; row++) {
-      for (let col = 0; col < width; col++, cell++) {
-        // Ascent and currents level off at 3, so that one cell cannot take a region's rain.
-        const ascent = 10 * DAY * convergence[cell], current = 3 * Math.tanh(nearbySea[cell] / 3);
-        const climb = steering.east[cell] * slope.east[cell] +
-          steering.north[cell] * slope.north[cell];
-        this.#readiness[cell] = k.stormRain * storminess[cell] +
-          k.convectiveRain * share[cell] * (land[cell] - air[cell]) +
-          k.currentRain * current * (1 - Math.min(1, storminess[cell])) +
-          k.polewardRain * wind.north[cell] * POLEWARD[row] + k.upslopeRain * climb +
-          k.ascentRain * ascent / (1 + Math.abs(ascent) / 3) - 0.7 * k.rainOnset;
-        const aloft = air[cell] + k.aloftShare * (usual[row] - air[cell]);
-        this.#perCapacity[cell] = this.#lifting[cell] / capacityAt(aloft);
-        this.#overSea[cell] = SEA_SATURATION * capacityAt(sea[cell]);
-      }
+    const k = this.constants, { width, land: share } = this.globe;
+    const { air, land, sea, wind, convergence, storminess } = now,
+      usual = zonalMeans(this.globe, air);
+    for (let cell = 0; cell < air.length; cell++) {
+      // Wind from the sea slows over the land, and so piles up.
+      const onshore = wind.east[cell] * this.#shore.east[cell] +
+        wind.north[cell] * this.#shore.north[cell];
+      // Ascent and currents level off at 3, so that one cell cannot take a region's rain.
+      const ascent = 10 * DAY * convergence[cell], current = 3 * Math.tanh(nearbySea[cell] / 3);
+      this.#readiness[cell] = k.onshoreRain * DAY * onshore + k.stormRain * storminess[cell] +
+        k.convectiveRain * share[cell] * (land[cell] - air[cell]) +
+        k.currentRain * current * (1 - Math.min(1, storminess[cell])) +
+        k.ascentRain * ascent / (1 + Math.abs(ascent) / 3) - 0.7 * k.rainOnset;
+      const aloft = air[cell] + k.aloftShare * (usual[Math.floor(cell / width)] - air[cell]);
+      this.#perCapacity[cell] = 1 / capacityAt(aloft);
+      this.#overSea[cell] = SEA_SATURATION * capacityAt(sea[cell]);
     }
   }
 

@@ -60,12 +60,16 @@ export class Winds {
   }
 
   step(now: Weather): void {
-    const { air, land, sea, heating, pressure, wind, convergence } = now;
+    const { air, land, sea, pressure, wind, convergence } = now;
     const { globe, constants: k } = this, { width } = globe, { source } = this.#waves;
     const total = this.#total;
     for (let cell = 0; cell < total.length; cell++) {
       total[cell] = sea[cell] + globe.land[cell] * (land[cell] - sea[cell]);
     }
+    // High ground heats the air aloft, which deepens its low.
+    const heating = now.heating.map((power, cell) =>
+      power * (1 + globe.barrier[cell] / k.plateauHeight)
+    );
     const warmth = zonalMeans(globe, air), heated = zonalMeans(globe, heating);
     const belts = beltsOf(warmth, zonalMeans(globe, total), this.#land, k);
     for (let row = 0, cell = 0; row < ROWS; row++) {
