@@ -141,7 +141,7 @@ Deno.test("a trough crosses the seam of a planet", async () => {
     degreeGrid(180, 60, -180, 60, 2),
     (col, row) => 3000 - 40 * row + 60 * Math.min(col, 180 - col),
   );
-  const { change } = await run({ dem }, { outputs: ["change"] });
+  const { change } = await run({ dem, snowCover: 100 }, { outputs: ["change"] });
   const [east, west] = [2, 178].map((own) => mean(where(change, (col) => col === own)));
   assert.ok(east < -20);
   assertClose(west / east, 1, 0.25);

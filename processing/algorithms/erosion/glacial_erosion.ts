@@ -18,7 +18,7 @@ const spec = {
     preset: {
       ...PRESET,
       presets: {
-        "high-cirques": { label: "High cirques", values: { snowCover: 10, duration: 80000 } },
+        "high-cirques": { label: "High cirques", values: { snowCover: 6, duration: 80000 } },
         "alpine-lakes": { label: "Alpine lakes", values: { snowCover: 30, duration: 130000 } },
         "deep-fjords": { label: "Deep fjords", values: { snowCover: 80, duration: 170000 } },
       },

@@ -26,6 +26,12 @@ const THICKNESS = 0.17, HEAD = 0.07;
 const THICKEST = 0.6;
 // For each metre that a tongue runs, the metres by which its radius may shrink.
 const TAPER = 0.03;
+// Out on a plain it spreads into a lobe: the metres by which it grows, and the melt that this adds.
+const LOBE = 0.22, LOBE_MELT = 3;
+// Against its width in a valley, that at which a lobe stops growing.
+const WIDEST_LOBE = 1.8;
+// Against a trough's side, the slope of a valley that keeps it from spreading.
+const CONFINING = 0.12;
 // Against its thickness, how high a glacier stands above the sea, and above the land at an edge.
 const AT_SEA = 0.25, AT_EDGE = 0.6;
 // Against a trough's side, the least slope of the ice. Against a river, how fast its steps retreat.
@@ -70,8 +76,10 @@ function gather(shared: Shared, start: number, end: number, stage: Stage): void 
   for (let rank = end - 1; rank >= start; rank--) {
     const node = order[rank], next = receivers[node], gain = balance[node], above = radii[node];
     const area = cellAreas[(node + 0.5) * rowsPerCell | 0];
-    const exposed = gain < 0 ? Math.max(area, span * above * lengths[node]) : area;
-    const flux = fluxes[node] = Math.max(0, fluxes[node] + gain * exposed), own = flux * perArea;
+    const isTongue = gain < 0 && above > 0, open = isTongue ? openness(shared, node, above) : 0;
+    const exposed = isTongue ? Math.max(area, span * above * lengths[node]) : area;
+    const flux = fluxes[node] = Math.max(0, fluxes[node] + (gain - LOBE_MELT * open) * exposed);
+    const own = flux * perArea;
     fluxes[next] += flux;
     if (own === 0 || (above === 0 && own < LEAST_FLUX)) {
       radii[node] = 0;
@@ -81,9 +89,24 @@ function gather(shared: Shared, start: number, end: number, stage: Stage): void 
     const head = gain > 0 ? HEAD * Math.min(1, LEAST_FLUX / own) : 0;
     const thickness = steepness * cirque * (THICKNESS * size + head);
     thicknesses[node] = thickness / Math.sqrt(1 + (thickness / (THICKEST * relief)) ** 2);
-    radii[node] = Math.max(cirque * (LEAST_RADIUS + RADIUS * size), above - TAPER * lengths[node]);
+    const radius = cirque * (LEAST_RADIUS + RADIUS * size);
+    const growth = above < WIDEST_LOBE * radius ? LOBE * open : 0;
+    radii[node] = Math.max(radius, above + (growth - TAPER) * lengths[node]);
     if (receivers[next] !== next) radii[next] = Math.max(radii[next], radii[node]);
   }
+}
+
+/** 1 on a plain, and 0 where the land rises around a glacier. */
+function openness({ ground, before, steepness }: Shared, node: number, radius: number): number {
+  const { width, height, wraps, metrics: { dx, dy } } = ground, row = node / width | 0;
+  const col = node - row * width, away = 2 * radius, start = row * width;
+  const cols = Math.min(width, Math.ceil(away / dx[row])), rows = Math.ceil(away / dy[row]);
+  const east = before[start + (wraps ? (col + cols) % width : Math.min(width - 1, col + cols))];
+  const west = before[start + (wraps ? (col - cols + width) % width : Math.max(0, col - cols))];
+  const north = before[Math.max(0, row - rows) * width + col];
+  const south = before[Math.min(height - 1, row + rows) * width + col];
+  const rise = Math.max(east + west, north + south) / 2 - before[node];
+  return Math.min(1, Math.max(0, 1 - rise / (CONFINING * steepness * away))) || 0;
 }
 
 /** The ice sinks with its bed, and its steps retreat by an implicit step of stream power. */

@@ -14,7 +14,7 @@ type MoraineTasks = Record<"shape" | "drop", (part: number, first: number, value
 const RIDGES = [{ at: 1.2, width: 0.4, height: 1 }, { at: 0.65, width: 0.25, height: 0.35 }];
 // Against the rise of a trough's side over the radius: a ridge's height. Against that over a
 // cirque's width: the knob that would push a ridge aside by a radius.
-const HEIGHT = 0.36, HUMMOCK = 0.6;
+const HEIGHT = 0.27, HUMMOCK = 0.6;
 // Against a trough's side, the slope on which half as much till stays.
 const SLIPPING = 1;
 // The melt from which ridges have their full height, and the most of all worn rock that they hold.
@@ -56,10 +56,11 @@ export default function createTasks(shared: Shared): MoraineTasks {
 }
 
 /** Notes each cell's squared distance from the nearest line, and how high a ridge may be there. */
-function margin({ ground, radii, balance, steepness }: Shared): Stroke {
+function margin({ ground, radii, balance, steepness, cirqueWidth }: Shared): Stroke {
   const [nearest, tills] = ground.scratch;
   return (node, start, end, offset, stride, aside) => {
-    const height = HEIGHT * steepness * radii[node] * Math.min(1, -balance[node] / FULL_MELT);
+    const size = Math.min(radii[node], cirqueWidth);
+    const height = HEIGHT * steepness * size * Math.min(1, -balance[node] / FULL_MELT);
     for (let cell = start; cell < end; cell++, offset += stride) {
       const square = offset * offset + aside;
       if (square < nearest[cell]) nearest[cell] = square;

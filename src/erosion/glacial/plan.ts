@@ -2,7 +2,8 @@
 import type { Context } from "../../core/context.ts";
 import type { Grid } from "../../raster/grid.ts";
 import { cellMetrics, meanCellSize } from "../../raster/metrics.ts";
-import type { Field } from "../../raster/raster.ts";
+import { type Field, fieldAt } from "../../raster/raster.ts";
+import { scaled } from "../fields.ts";
 import { usualSlope } from "../fluvial/plan.ts";
 import type { Site } from "../site.ts";
 
@@ -21,7 +22,7 @@ export interface GlacierSettings {
 export interface GlacierPlan extends Required<GlacierSettings> {
   /** From the land's low ground to its high ground, in the DEM's unit. */
   readonly relief: number;
-  /** The usual slope, and that of a trough's side, in the DEM's unit for each metre. */
+  /** The usual slope above the snow line, and that of a trough's side, in the DEM's unit for each metre. */
   readonly slope: number;
   readonly steepness: number;
 }
@@ -34,11 +35,18 @@ const STEEPNESS = 1.5, STEEPEST = 0.6;
 const SAMPLES = 2 ** 16;
 
 export function planGlaciers(site: Site, given: GlacierSettings): GlacierPlan {
-  const { metresPerUnit } = site, heightAt = landHeights(site), slope = usualSlope(site, 0);
+  const { heights, outlets, metresPerUnit } = site, heightAt = landHeights(site);
+  const snowLine = given.snowLine ??
+    Number((heightAt(1 - given.snowCover / 100) * metresPerUnit).toPrecision(6));
+  // The plains around a range say nothing of its slopes.
+  const low = new Uint8Array(heights.length), line = scaled(snowLine, 1 / metresPerUnit);
+  for (let cell = 0; cell < low.length; cell++) {
+    low[cell] = Number(heights[cell] < fieldAt(line, cell)) | (outlets ? outlets[cell] : 0);
+  }
+  const slope = usualSlope({ ...site, outlets: low }, 0);
   return {
     ...given,
-    snowLine: given.snowLine ??
-      Number((heightAt(1 - given.snowCover / 100) * metresPerUnit).toPrecision(6)),
+    snowLine,
     cirqueWidth: given.cirqueWidth ?? cirqueWidthOn(site.grid),
     relief: heightAt(0.99) - heightAt(0.01) || heightAt(1) - heightAt(0),
     slope: slope / metresPerUnit,

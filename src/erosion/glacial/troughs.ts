@@ -26,8 +26,8 @@ const SQUARE = 0.4, FOURTH = 0.3;
 const WALL = 0.8;
 // Against the rise of a trough's side over a cirque's width, the ice that halves the knobs under it.
 const POLISH = 0.5;
-// Against the knobs, the buttresses of a wall as high as that ice.
-const RIBS = 0.7;
+// Against the knobs, the buttresses on the wall of a thin glacier. Thick ice leaves larger ones.
+const RIBS = 0.55;
 // The work from which a bed takes the whole shape of its bowl.
 const FULL_WORK = 0.5;
 
@@ -66,7 +66,8 @@ function bowl(glaciers: Glaciers, stage: Stage): Stroke {
   return (node, start, end, offset, stride, aside) => {
     const floor = floorAt(glaciers, node, stage), thickness = thicknesses[node];
     const wall = steepness * radii[node] + WALL * thickness;
-    const rough = 1 / (1 + (thickness / polishing) ** 4), ribbed = wall / polishing * RIBS;
+    const rough = 1 / (1 + (thickness / polishing) ** 4),
+      ribbed = RIBS * (1 + 2 * thickness / polishing);
     // Thick ice leaves a flatter floor.
     const second = wall * SQUARE * (1 + 2 * rough) / 3, fourth = wall * (SQUARE + FOURTH) - second;
     for (let cell = start; cell < end; cell++, offset += stride) {
