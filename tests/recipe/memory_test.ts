@@ -6,7 +6,8 @@ import { inFolder } from "../support/process.ts";
 import { hills, QUIET, utmGrid } from "../support/terrain.ts";
 
 const dem = { ...hills(utmGrid(300, 200)), zUnit: "ft" }, CELLS = 300 * 200;
-dem.values.fill(NaN, 5000, 5030);
+// It reaches the edge: of a void inside, a run in tiles warns in other words.
+dem.values.fill(NaN, 4800, 4830);
 const step = (name, algorithm, parameters, save) => ({ name, algorithm, parameters, save });
 const isTiled = (path) => Deno.readFileSync(path)[2] === 43;
 const namesIn = (folder) => Array.from(Deno.readDirSync(folder), ({ name }) => name).sort();

@@ -34,10 +34,11 @@ export class CellCensus {
         countInBins(chunk.subarray(0, part.length), counts, ends);
       }
     }
-    counts.forEach((count, bin) => {
-      const marker = MARKERS[bin - BINS];
-      if (count) this.merge([[bin, marker ?? ends[2 * bin], marker ?? ends[2 * bin + 1], count]]);
-    });
+    for (let bin = 0; bin < counts.length; bin++) {
+      if (counts[bin] === 0) continue;
+      const marker = bin < BINS ? undefined : MARKERS[bin - BINS];
+      this.merge([[bin, marker ?? ends[2 * bin], marker ?? ends[2 * bin + 1], counts[bin]]]);
+    }
   }
 
   /** Plain data, for `merge`. */
