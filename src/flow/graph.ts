@@ -43,6 +43,54 @@ export function gridFlowGraph(
   return graph;
 }
 
+/** The graph of only the nodes that give or take water, such as a planet's land and its shore. */
+export interface PartGraph extends FlowGraph {
+  /** What each node is in the whole, in rising order. */
+  readonly members: Int32Array;
+}
+
+/** From the receivers of the whole. It leaves `lengths` to the caller. */
+export function partGraph(whole: Int32Array, maxDonors: number): PartGraph {
+  const places = new Int32Array(whole.length);
+  for (let node = 0; node < whole.length; node++) {
+    if (whole[node] !== node) places[node] = places[whole[node]] = 1;
+  }
+  const graph = graphOfMarked(places, maxDonors), { members, receivers } = graph;
+  for (let node = 0; node < members.length; node++) receivers[node] = places[whole[members[node]]];
+  sortNodes(graph);
+  return graph;
+}
+
+/** As `gridFlowGraph`. `places` is scratch, with a number for each cell. */
+export function gridPartGraph(
+  flow: FlowDirections,
+  steps: Float64Array,
+  places: Int32Array,
+): PartGraph {
+  const { width, codes } = flow, offsets = codeOffsets(flow);
+  places.fill(0);
+  for (let cell = 0; cell < codes.length; cell++) {
+    if (!(codes[cell] & STOP)) places[cell] = places[cell + offsets[codes[cell]]] = 1;
+  }
+  const graph = graphOfMarked(places, 8), { members, receivers, lengths } = graph;
+  for (let node = 0; node < members.length; node++) {
+    const cell = members[node], code = codes[cell];
+    receivers[node] = places[cell + offsets[code]];
+    if (!(code & STOP)) lengths[node] = steps[8 * (cell / width | 0) + (code & 7)];
+  }
+  sortNodes(graph);
+  return graph;
+}
+
+/** Room for the nodes that are marked 1. Each mark becomes the number of its node. */
+function graphOfMarked(marks: Int32Array, maxDonors: number): PartGraph {
+  let count = 0;
+  for (let at = 0; at < marks.length; at++) count += marks[at];
+  const members = new Int32Array(count);
+  for (let at = 0, node = 0; node < count; at++) if (marks[at]) members[marks[at] = node++] = at;
+  return { ...createFlowGraph(count, maxDonors), members };
+}
+
 /** Fills `order` from `receivers`, which must hold no cycle (Kahn's method, without branches). */
 export function sortNodes({ receivers, order, waiting }: FlowGraph): void {
   const nodes = receivers.length;

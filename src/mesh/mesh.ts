@@ -11,6 +11,10 @@ export interface Graph {
   readonly areas: Float64Array;
 }
 
+// Enough that each node is the nearest to the middle of its own patch.
+const PATCHES_PER_NODE = 3.5;
+const PLACE = new Float64Array(3);
+
 /** Any graph whose nodes cover a surface, each linked to those around it. */
 export class Mesh implements Graph {
   readonly size: number;
@@ -18,15 +22,16 @@ export class Mesh implements Graph {
   readonly first: Int32Array;
   readonly links: Int32Array;
   readonly areas: Float64Array;
+  // Numbers start as NaN: a field that has held `undefined` is slower to read ever after.
   /** The usual distance between neighbours. */
-  readonly spacing: number;
+  readonly spacing: number = NaN;
   readonly #wraps: boolean;
-  readonly #width: number;
-  readonly #height: number;
+  readonly #width: number = NaN;
+  readonly #height: number = NaN;
   readonly #patches: SpacePatches;
   readonly #nodeInPatch: Int32Array;
   /** A node whose squared distance is below this is surely the nearest. */
-  readonly #surelyNearest: number;
+  readonly #surelyNearest: number = NaN;
 
   constructor(readonly space: Space, graph: Graph) {
     this.points = graph.points;
@@ -38,9 +43,9 @@ export class Mesh implements Graph {
     this.#wraps = space.wraps;
     this.#width = space.box[0];
     this.#height = space.box[1];
-    this.#patches = space.patches(2 * this.size);
-    this.#nodeInPatch = this.#indexPatches();
     this.#surelyNearest = this.#shortestSquaredLink() / 4;
+    this.#patches = space.patches(PATCHES_PER_NODE * this.size);
+    this.#nodeInPatch = this.#indexPatches();
   }
 
   point(node: number): Vector {
@@ -53,11 +58,13 @@ export class Mesh implements Graph {
 
   /** The shortest form of a difference in x. */
   shortX(dx: number): number {
-    return this.#wraps ? dx - this.#width * Math.floor(dx / this.#width + 0.5) : dx;
+    if (!this.#wraps || 2 * Math.abs(dx) < this.#width) return dx;
+    return dx - this.#width * Math.floor(dx / this.#width + 0.5);
   }
 
   shortY(dy: number): number {
-    return this.#wraps ? dy - this.#height * Math.floor(dy / this.#height + 0.5) : dy;
+    if (!this.#wraps || 2 * Math.abs(dy) < this.#height) return dy;
+    return dy - this.#height * Math.floor(dy / this.#height + 0.5);
   }
 
   squaredDistance(node: number, x: number, y: number, z: number): number {
@@ -68,26 +75,35 @@ export class Mesh implements Graph {
     return dx * dx + dy * dy + dz * dz;
   }
 
-  /** Walks downhill in distance, which on a Delaunay graph ends at the nearest node. */
-  nearest(x: number, y: number, z: number): number {
-    const { first, links } = this;
-    let best = this.#nodeInPatch[this.#patches.at(x, y, z)];
+  /**
+   * The node whose cell holds the point at `places[at]`, if cells are made of whole patches. That is
+   * the nearest or nearly so, for one look-up. Numbers that are passed singly would be allocated.
+   */
+  cellOf(places: Float64Array, at: number): number {
+    return this.#nodeInPatch[this.#patches.at(places, at)];
+  }
+
+  /** Walks downhill in distance from `best`, which on a Delaunay graph ends at the nearest node. */
+  nearestTo(places: Float64Array, at: number, best: number = this.cellOf(places, at)): number {
+    const { first, links, points } = this, wraps = this.#wraps;
+    const x = places[at], y = places[at + 1], z = places[at + 2];
     let least = this.squaredDistance(best, x, y, z);
     for (let node = -1; node !== best && least >= this.#surelyNearest;) {
       node = best;
       for (let link = first[node], end = first[node + 1]; link < end; link++) {
-        const distance = this.squaredDistance(links[link], x, y, z);
-        if (distance < least) {
-          least = distance;
-          best = links[link];
-        }
+        const next = links[link], dz = points[3 * next + 2] - z;
+        let dx = points[3 * next] - x, dy = points[3 * next + 1] - y;
+        if (wraps) dx = this.shortX(dx), dy = this.shortY(dy);
+        const distance = dx * dx + dy * dy + dz * dz;
+        if (distance < least) least = distance, best = next;
       }
     }
     return best;
   }
 
   nodeAt(point: Vector): number {
-    return this.nearest(point[0], point[1], point[2]);
+    PLACE[0] = point[0], PLACE[1] = point[1], PLACE[2] = point[2];
+    return this.nearestTo(PLACE, 0);
   }
 
   #shortestSquaredLink(): number {
@@ -96,19 +112,28 @@ export class Mesh implements Graph {
     for (let node = 0; node < this.size; node++) {
       const x = points[3 * node], y = points[3 * node + 1], z = points[3 * node + 2];
       for (let link = first[node]; link < first[node + 1]; link++) {
-        least = Math.min(least, this.squaredDistance(links[link], x, y, z));
+        if (links[link] > node) least = Math.min(least, this.squaredDistance(links[link], x, y, z));
       }
     }
     return least;
   }
 
   #indexPatches(): Int32Array {
-    const { points } = this, nodes = new Int32Array(this.#patches.count).fill(-1);
-    for (let node = 0; node < this.size; node++) {
-      nodes[this.#patches.at(points[3 * node], points[3 * node + 1], points[3 * node + 2])] = node;
+    const patches = this.#patches, { count, cols } = patches;
+    const nodes = new Int32Array(count), middles = new Float64Array(3 * cols);
+    for (let row = 0; row < count / cols; row++) {
+      patches.middles(row, middles);
+      this.#indexRow(middles, nodes, row * cols);
     }
-    let known = 0;
-    return nodes.map((node) => node < 0 ? known : known = node);
+    return nodes;
+  }
+
+  #indexRow(middles: Float64Array, nodes: Int32Array, start: number): void {
+    const cols = middles.length / 3;
+    let node = nodes[Math.max(0, start - cols)];
+    for (let col = 0; col < cols; col++) {
+      node = nodes[start + col] = this.nearestTo(middles, 3 * col, node);
+    }
   }
 }
 

@@ -1,13 +1,6 @@
 // Regions of a mesh: the nodes that share a label.
 import type { Mesh } from "./mesh.ts";
-import { plus, unit, type Vector, vectorAt } from "./vector.ts";
-
-/** Where a region ends beside one of its nodes, with the steps of the lattice smoothed away. */
-export interface Edge {
-  readonly point: Vector;
-  /** The unit vector out of the region. */
-  readonly normal: Vector;
-}
+import type { Vector } from "./vector.ts";
 
 /** A neighbour with another label, or -1. */
 export function foreignNeighbour(mesh: Mesh, labels: ArrayLike<number>, node: number): number {
@@ -26,16 +19,19 @@ export function borderNodes(mesh: Mesh, labels: ArrayLike<number>): number[] {
   return nodes;
 }
 
-/** The edge beside each of some border nodes. `slots` is scratch, all zero before and after. */
+/**
+ * Where a region ends beside each of some border nodes, with the steps of the lattice smoothed
+ * away. Each has six numbers: the unit vector out of the region, then the step to its edge. `slots`
+ * is scratch, all zero before and after.
+ */
 export function edgesAt(
   mesh: Mesh,
   labels: Uint8Array,
   nodes: ArrayLike<number>,
   passes: number,
   slots: Int32Array,
-): Edge[] {
+): Float64Array {
   const { first, links, points } = mesh, count = nodes.length;
-  // For each node: the way out, then the step to the edge.
   let now = new Float64Array(6 * count), next = new Float64Array(6 * count);
   const drift = new Float64Array(3 * count), ends = new Int32Array(count), beside: number[] = [];
   for (let index = 0; index < count; index++) slots[nodes[index]] = index + 1;
@@ -58,24 +54,50 @@ export function edgesAt(
   for (let index = 0; index < count; index++) slots[nodes[index]] = 0;
 
   for (let pass = 0; pass < passes; pass++) {
-    for (let index = 0, start = 0; index < count; start = ends[index++]) {
-      const end = ends[index], share = 1 / (end - start + 1);
-      for (let k = 0; k < 6; k++) {
-        let sum = now[6 * index + k] + (k < 3 ? 0 : drift[3 * index + k - 3]);
-        for (let other = start; other < end; other++) sum += now[beside[other] + k];
-        next[6 * index + k] = sum * share;
-      }
-    }
+    averageEdges(now, next, drift, ends, beside);
     [now, next] = [next, now];
   }
-  const edges: Edge[] = [];
-  for (let index = 0; index < count; index++) {
-    edges.push({
-      point: plus(mesh.point(nodes[index]), vectorAt(now, 6 * index + 3)),
-      normal: unit(vectorAt(now, 6 * index)),
-    });
+  for (let at = 0; at < now.length; at += 6) {
+    const length = Math.sqrt(now[at] ** 2 + now[at + 1] ** 2 + now[at + 2] ** 2) || 1;
+    now[at] /= length, now[at + 1] /= length, now[at + 2] /= length;
   }
-  return edges;
+  return now;
+}
+
+function averageEdges(
+  now: Float64Array,
+  next: Float64Array,
+  drift: Float64Array,
+  ends: Int32Array,
+  beside: readonly number[],
+): void {
+  for (let index = 0, start = 0; index < ends.length; start = ends[index++]) {
+    const end = ends[index], share = 1 / (end - start + 1), at = 6 * index;
+    let a = now[at], b = now[at + 1], c = now[at + 2], x = now[at + 3] + drift[3 * index];
+    let y = now[at + 4] + drift[3 * index + 1], z = now[at + 5] + drift[3 * index + 2];
+    for (let other = start; other < end; other++) {
+      const from = beside[other];
+      a += now[from], b += now[from + 1], c += now[from + 2];
+      x += now[from + 3], y += now[from + 4], z += now[from + 5];
+    }
+    next[at] = a * share, next[at + 1] = b * share, next[at + 2] = c * share;
+    next[at + 3] = x * share, next[at + 4] = y * share, next[at + 5] = z * share;
+  }
+}
+
+/** The place of one of the edges of `edgesAt`, which lies beside `node`. */
+export function edgePoint(
+  { points }: Mesh,
+  edges: Float64Array,
+  index: number,
+  node: number,
+): Vector {
+  const at = 3 * node, step = 6 * index + 3;
+  return [
+    points[at] + edges[step],
+    points[at + 1] + edges[step + 1],
+    points[at + 2] + edges[step + 2],
+  ];
 }
 
 /** The connected pieces that hold any of `starts`. `seen` is scratch, all zero before and after. */

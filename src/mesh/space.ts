@@ -27,7 +27,12 @@ export interface Space {
 
 export interface SpacePatches {
   readonly count: number;
-  at(x: number, y: number, z: number): number;
+  /** That of the point which starts at `points[start]`. */
+  at(points: Float64Array, start: number): number;
+  /** They are numbered row by row, with this many in each. */
+  readonly cols: number;
+  /** Writes x, y and z of the middle of each patch in a row. */
+  middles(row: number, into: Float64Array): void;
 }
 
 export function sphere(radius: number): Space {
@@ -46,7 +51,7 @@ export function sphere(radius: number): Space {
     motion: (point, velocity, spin) =>
       plus(scaled(cross(point, velocity), 1 / dot(point, point)), unit(point), spin),
     travel: (motion, time) => rotation(scaled(motion, time)),
-    patches: cubeFaces,
+    patches: (count) => cubeFaces(count, radius),
   };
 }
 
@@ -68,11 +73,20 @@ export function wrappedPlane(width: number, height: number): Space {
     travel: (motion, time) => shift(scaled(motion, time)),
     patches(count: number): SpacePatches {
       const cols = Math.ceil(Math.sqrt(count * width / height)), rows = Math.ceil(count / cols);
-      const index = (at: number, period: number, parts: number): number =>
-        Math.min(parts - 1, within(at, period) / period * parts | 0);
       return {
         count: cols * rows,
-        at: (x, y) => index(y, height, rows) * cols + index(x, width, cols),
+        cols,
+        middles(row: number, into: Float64Array): void {
+          for (let col = 0; col < cols; col++) {
+            into[3 * col] = (col + 0.5) * width / cols;
+            into[3 * col + 1] = (row + 0.5) * height / rows;
+          }
+        },
+        at(points: Float64Array, start: number): number {
+          const u = points[start] / width, v = points[start + 1] / height;
+          return Math.min(rows - 1, (v - Math.floor(v)) * rows | 0) * cols +
+            Math.min(cols - 1, (u - Math.floor(u)) * cols | 0);
+        },
       };
     },
   };
@@ -95,19 +109,38 @@ export function separation(space: Space, a: Vector, b: Vector): number {
   return Math.sqrt(dot(step, step));
 }
 
-function cubeFaces(count: number): SpacePatches {
+// With it, t·(1 + b − b·|t|) is close to 4/π·atan t.
+const BULGE = 0.35;
+
+/** The squares are drawn smaller towards the middle of a face, which evens out their areas. */
+function cubeFaces(count: number, radius: number): SpacePatches {
   const side = Math.ceil(Math.sqrt(count / 6)), half = side / 2 - 1e-6;
-  const onFace = (face: number, out: number, u: number, v: number): number => {
-    const scale = half / Math.abs(out);
-    return ((face + (out < 0 ? 1 : 0)) * side + (u * scale + half | 0)) * side +
-      (v * scale + half | 0);
-  };
+  const tangents = Float64Array.from({ length: side }, (_, index) => {
+    const at = (index + 0.5) / half - 1;
+    return 2 * at / (1 + BULGE + Math.sqrt((1 + BULGE) ** 2 - 4 * BULGE * Math.abs(at)));
+  });
   return {
     count: 6 * side * side,
-    at(x: number, y: number, z: number): number {
-      const ax = Math.abs(x), ay = Math.abs(y), az = Math.abs(z);
-      if (ax >= ay && ax >= az) return onFace(0, x, y, z);
-      return ay >= az ? onFace(2, y, x, z) : onFace(4, z, x, y);
+    cols: side,
+    middles(row: number, into: Float64Array): void {
+      const face = Math.floor(row / side), axis = face >> 1, u = tangents[row % side];
+      const first = axis === 0 ? 1 : 0, second = axis === 2 ? 1 : 2;
+      for (let col = 0; col < side; col++) {
+        const v = tangents[col], scale = radius / Math.sqrt(1 + u * u + v * v);
+        into[3 * col + axis] = face & 1 ? -scale : scale;
+        into[3 * col + first] = u * scale, into[3 * col + second] = v * scale;
+      }
+    },
+    at(points: Float64Array, start: number): number {
+      const x = points[start], y = points[start + 1], z = points[start + 2];
+      let face = 0, out = x, u = y, v = z;
+      if (Math.abs(y) > Math.abs(out)) face = 2, out = y, u = x;
+      if (Math.abs(z) > Math.abs(out)) face = 4, out = z, u = x, v = y;
+      const scale = 1 / Math.abs(out);
+      u *= scale, v *= scale;
+      const row = (u * (1 + BULGE - BULGE * Math.abs(u)) + 1) * half | 0;
+      const col = (v * (1 + BULGE - BULGE * Math.abs(v)) + 1) * half | 0;
+      return ((face + (out < 0 ? 1 : 0)) * side + row) * side + col;
     },
   };
 }

@@ -29,32 +29,54 @@ export class Spread {
 
   /** The nodes reached, never crossing from one label to another. Valid until the next call. */
   from(sources: readonly Source[], labels: Uint8Array): Int32Array {
-    const mesh = this.#mesh, queue = this.#queue, { first, links } = mesh;
-    const { source, distance } = this;
+    // Each source's place and reach. Distances are squared until the end.
+    const places = new Float64Array(4 * sources.length);
+    this.#reached = this.#grow(places, labels, this.#begin(sources, places));
+    this.#takeRoots();
+    return this.#queue.subarray(0, this.#reached);
+  }
+
+  #begin(sources: readonly Source[], places: Float64Array): number {
+    const queue = this.#queue, { source, distance } = this;
     for (let index = 0; index < this.#reached; index++) source[queue[index]] = -1;
-    // Distances are squared until the end.
     let count = 0;
-    sources.forEach(({ node, point }, index) => {
+    for (let index = 0; index < sources.length; index++) {
+      const { node, point, reach } = sources[index], at = 4 * index;
       if (source[node] < 0) queue[count++] = node;
       source[node] = index;
-      distance[node] = mesh.squaredDistance(node, point[0], point[1], point[2]);
-    });
-    for (let head = 0; head < count; head++) {
-      const node = queue[head], index = source[node], { point, reach } = sources[index];
-      const x = point[0], y = point[1], z = point[2];
-      for (let link = first[node]; link < first[node + 1]; link++) {
-        const next = links[link];
-        if (source[next] === index || labels[next] !== labels[node]) continue;
-        const away = mesh.squaredDistance(next, x, y, z);
-        if (away > reach * reach) continue;
-        if (source[next] < 0) queue[count++] = next;
-        else if (away >= distance[next]) continue;
-        source[next] = index;
-        distance[next] = away;
-      }
+      distance[node] = this.#mesh.squaredDistance(node, point[0], point[1], point[2]);
+      places[at] = point[0], places[at + 1] = point[1], places[at + 2] = point[2];
+      places[at + 3] = reach * reach;
     }
-    for (let at = 0; at < count; at++) distance[queue[at]] = Math.sqrt(distance[queue[at]]);
-    this.#reached = count;
-    return queue.subarray(0, count);
+    return count;
+  }
+
+  #grow(places: Float64Array, labels: Uint8Array, count: number): number {
+    for (let head = 0; head < count; head++) {
+      count = this.#handOn(this.#queue[head], places, labels, count);
+    }
+    return count;
+  }
+
+  #takeRoots(): void {
+    const queue = this.#queue, { distance } = this;
+    for (let at = 0; at < this.#reached; at++) distance[queue[at]] = Math.sqrt(distance[queue[at]]);
+  }
+
+  /** Returns the new length of the queue. */
+  #handOn(node: number, places: Float64Array, labels: Uint8Array, count: number): number {
+    const mesh = this.#mesh, { first, links } = mesh, { source, distance } = this;
+    const index = source[node], at = 4 * index, label = labels[node];
+    for (let link = first[node], end = first[node + 1]; link < end; link++) {
+      const next = links[link], known = source[next];
+      if (known === index || labels[next] !== label) continue;
+      const away = mesh.squaredDistance(next, places[at], places[at + 1], places[at + 2]);
+      if (away > places[at + 3]) continue;
+      if (known < 0) this.#queue[count++] = next;
+      else if (away >= distance[next]) continue;
+      source[next] = index;
+      distance[next] = away;
+    }
+    return count;
   }
 }

@@ -9,12 +9,13 @@ import { applyEvent } from "./events/events.ts";
 import { createPlates } from "./genesis.ts";
 import { Frames } from "./layers/areas.ts";
 import { MAX_CELL_LEVEL } from "./layers/cells.ts";
-import { rasterOf, type Scene } from "./layers/scene.ts";
+import type { Scene } from "./layers/scene.ts";
 import { givenEvents, givenLayout } from "./layers/user_layers.ts";
 import { type ModelDomain, modelDomainOf, type Shape } from "./model_domain.ts";
 import { randomLayout } from "./plates/layout.ts";
 import { simulate } from "./simulate.ts";
 import { decodeState } from "./state.ts";
+import { elevationOf } from "./surface/elevation.ts";
 import { snapshotOf } from "./surface/snapshot.ts";
 import { surfaceOf } from "./surface/surface.ts";
 import { type Settings, World } from "./world.ts";
@@ -51,7 +52,7 @@ export type WorldFacts = Record<
 const USUAL_FRAMES = 15, MAX_FRAMES = 500;
 // The last date that QGIS can play is 8,000 years after the first frame's.
 const LAST_FRAME_TIME = 7500;
-const BYTES_PER_GRID_CELL = 16;
+const BYTES_PER_GRID_CELL = 18, BYTES_PER_LAND_CELL = 50;
 
 export async function openWorld(
   shape: Shape,
@@ -75,8 +76,9 @@ export async function growWorld(
   context: Context,
 ): Promise<{ scene: Scene; dem: Surface; frames?: Frames }> {
   const { grid } = wanted, start = world.history.time, end = start + args.duration;
+  const perCell = BYTES_PER_GRID_CELL + BYTES_PER_LAND_CELL * world.settings.landPercent / 100;
   context.requireMemory(
-    domain.bytes + grid.width * grid.height * BYTES_PER_GRID_CELL,
+    domain.bytes + grid.width * grid.height * perCell,
     describeSize(grid),
   );
   if (wanted.cells && domain.shape.level > MAX_CELL_LEVEL) {
@@ -101,13 +103,14 @@ export async function growWorld(
   const idle = context.part(0, 0, "Moving plates"),
     record = frames && (() => frames.record(world, idle));
   await record?.();
-  await simulate(world, end, context.part(0.1, 0.8, "Moving plates"), record);
+  await simulate(world, end, context.part(0.1, 0.6, "Moving plates"), record);
   await frames?.record(world, idle, true);
-  const snapshot = await snapshotOf(world, context.part(0.8, 0.85, "Shaping the land"));
-  const surface = (await surfaceOf(world, snapshot, context.part(0.85, 0.9, "Shaping the land")))
-    .map((height) => height * domain.heightScale);
+  const shaping = context.part(0.6, 1, "Shaping the land");
+  const snapshot = await snapshotOf(world, shaping.part(0, 0.1));
+  const heights = await surfaceOf(world, snapshot, shaping.part(0.1, 0.4));
+  const dem = await elevationOf(domain, heights, grid, world.settings.seed, shaping.part(0.4, 1));
+  const surface = heights.map((height) => height * domain.heightScale);
   const scene: Scene = { ...domain, ...snapshot, world, surface };
-  const dem = await rasterOf(domain, surface, grid, context.part(0.9, 1, "Shaping the land"));
   return { scene, dem, frames };
 }
 

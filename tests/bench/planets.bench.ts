@@ -5,7 +5,7 @@ import { createPlates } from "../../src/tectonics/genesis.ts";
 import { randomLayout } from "../../src/tectonics/plates/layout.ts";
 import { simulate } from "../../src/tectonics/simulate.ts";
 import { World } from "../../src/tectonics/world.ts";
-import { row, secondsText, timeOurs, WORK } from "./harness.ts";
+import { releaseRow, row, secondsText, timeOurs, WORK } from "./harness.ts";
 
 const STEPS = 25, PUBLISHED_SECONDS = 1.9;
 
@@ -28,7 +28,10 @@ export default async function () {
   ];
   const full = await secondsPerStep(8, false);
   const whole = await timeOurs(["tectonic-planet", join(WORK, "planet.tif"), "--level", 9], 1);
+  const dem = join(WORK, "world.tif");
   return [
+    await releaseRow("Default tectonic-planet", ["tectonic-planet", dem], 3),
+    await releaseRow("Default tectonic-terrain", ["tectonic-terrain", dem], 3),
     row("One step at level 8", usual, " s", { atMost: PUBLISHED_SECONDS / 10 }),
     row("Selective against full updates", full / usual, "×", {}, secondsText(usual, full)),
     row(

@@ -35,3 +35,18 @@ Deno.test("a planet of version 1 opens whole, and runs on", async () => {
   const later = (await terrarill.tectonicPlanet({ resume, duration: 30 })).report;
   assert.ok(later.time === 50 && later.crustMade > report.crustMade && report.crustMade > 0);
 });
+
+Deno.test("a planet that a release saved has the plates and continents of its DEM", async () => {
+  const resume = Deno.readFileSync(kept("state_v1_level5.planet"));
+  const { values } = await terrarill.readRaster(kept("state_v1_level5.tif"));
+  const { output, platePolygons } = await terrarill.tectonicPlanet(
+    { resume, duration: 0, width: 128 },
+    { outputs: ["platePolygons"] },
+  );
+  // In millions of km², as that release reported them.
+  const areas = [57.2, 55.9, 40.2, 56.2, 24.3, 42.1, 29.1, 34.1, 21.6, 9.7, 8.6, 60.5, 38.1, 35.2];
+  assert.deepEqual(platePolygons.features.map((it) => Math.round(it.properties.area / 1e11) / 10), areas);
+  const land = values.filter((height) => height > 0).length;
+  const changed = values.filter((height, cell) => height > 0 !== output.values[cell] > 0).length;
+  assert.ok(changed < 0.12 * land, `${changed} cells of ${land}`);
+});

@@ -1,6 +1,7 @@
 import * as turf from "@turf/turf";
 import {
   DataError,
+  lakes,
   ParameterError,
   readLayer,
   ResourceError,
@@ -51,7 +52,7 @@ function shareWhere({ grid, values }, test) {
   return sum / (grid.width * area.reduce((a, b) => a + b));
 }
 
-Deno.test("ten planets have the Earth's two peaks, its extremes, and the land asked for", async () => {
+Deno.test("ten planets have the Earth's two peaks, its extremes, few lakes, and the land asked for", async () => {
   for (let seed = 1; seed <= 10; seed++) {
     const landPercent = seed === 10 ? 45 : 30;
     const { output, report } = await grow({ seed, level: 6, width: 512, landPercent });
@@ -60,6 +61,8 @@ Deno.test("ten planets have the Earth's two peaks, its extremes, and the land as
     assert.ok(band(0) > 0.15 && band(-5) > 0.15 && band(-2) < 0.06, `seed ${seed}`);
     assertClose(report.highest, 7500, 3500, `the peak of seed ${seed}`);
     assertClose(report.lowest, -8500, 3000, `the trench of seed ${seed}`);
+    const flooded = (await lakes({ dem: output, minArea: 1, minDepth: 0.01 }, QUIET)).report.area;
+    assert.ok(flooded < 0.04 * 510e12 * landPercent / 100, `the lakes of seed ${seed}`);
   }
 });
 
@@ -156,6 +159,30 @@ Deno.test("the denser plate sinks at a trench, under volcanoes, and new floor fo
   // 0.5° in a million years, at 111.19 km for each.
   for (const { properties } of crossed) {
     assert.ok(properties.speed > 30 && properties.speed <= 55.7);
+  }
+});
+
+Deno.test("a ridge adds as much floor to the dense plate as to the light one, however slow", async () => {
+  for (const rate of [0.12, 0.6]) {
+    const plateLayer = twoPlates(3000, 2950, rate), duration = 12 / rate;
+    const args = { level: 6, plateLayer, duration, landPercent: 1, impacts: 0, hotspots: 0 };
+    const { cells } = await grow(args, "cells"), made = [0, 0];
+    for (const { properties: { plate, age, area } } of cells.features) {
+      if (age < duration) made[plate - 1] += area;
+    }
+    assertClose(made[0] / (made[0] + made[1]), 0.5, 0.08, `at ${rate}°/Myr`);
+  }
+});
+
+Deno.test("land drains on a raster of any size, and on a flat map", async () => {
+  const worlds = [
+    await grow({ level: 4, width: 90 }),
+    await grow({ level: 4, width: 700 }),
+    await tectonicTerrain({ level: 5 }, QUIET),
+  ];
+  for (const { output } of worlds) {
+    const { report } = await lakes({ dem: output, seaLevel: 0, minArea: 1, minDepth: 0.01 }, QUIET);
+    assert.ok(report.area < 1e11, `${report.area} m² on ${output.grid.width} columns`);
   }
 });
 

@@ -14,6 +14,13 @@ interface Shared {
   readonly law: StreamPower;
 }
 
+/** What the law needs, on a grid or on any other graph. */
+interface Nodes {
+  readonly ground: Pick<Ground, "heights" | "sea" | "seaHeight">;
+  readonly graph: Pick<BandedGraph, "order" | "receivers" | "lengths" | "areas">;
+  readonly law: StreamPower;
+}
+
 type IncisionTasks = Record<"prepare" | "cut" | "sweep", (part: number, first: number) => void>;
 
 /** It uses up the graph's areas. With `hasDebris`, that too is carried off. */
@@ -32,9 +39,20 @@ export function incision(shared: Shared, hasDebris: boolean, context: Context): 
   };
 }
 
+/** One step on a whole graph, on this thread, with no count of the volume. It uses up `areas`. */
+export function incise(graph: Nodes["graph"], heights: Float64Array, law: StreamPower): void {
+  const nodes = { ground: { heights }, graph, law };
+  prepare(nodes, 0, heights.length);
+  cutFor(law)(nodes, 0, heights.length, 0, new Float64Array(1));
+}
+
+function cutFor({ slopeExponent }: StreamPower): typeof cutLinearly {
+  return slopeExponent === 1 ? cutLinearly : cutByNewton;
+}
+
 export default function createTasks(shared: Shared): IncisionTasks {
   const { ground, graph: { spans }, law } = shared, { exported, width, metrics } = ground;
-  const cut = law.slopeExponent === 1 ? cutLinearly : cutByNewton;
+  const cut = cutFor(law);
   return {
     prepare: (part, first) => prepare(shared, ...bandCells(ground, first + part)),
     cut(part, first): void {
@@ -51,7 +69,7 @@ export default function createTasks(shared: Shared): IncisionTasks {
  * In place of its area, an outlet gets its water surface, and any other node its stiffness. With
  * n = 1 that becomes the share of its drop that it loses, which is known beforehand.
  */
-function prepare({ ground, graph, law }: Shared, start: number, end: number): void {
+function prepare({ ground, graph, law }: Nodes, start: number, end: number): void {
   const { heights, sea, seaHeight = 0 } = ground, { areas, lengths } = graph;
   const { strength, areaExponent } = law, linear = law.slopeExponent === 1;
   const varied = typeof strength === "number" ? undefined : strength;
@@ -68,7 +86,7 @@ function prepare({ ground, graph, law }: Shared, start: number, end: number): vo
 }
 
 function cutLinearly(
-  { ground: { heights }, graph: { order, receivers, areas: surface } }: Shared,
+  { ground: { heights }, graph: { order, receivers, areas: surface } }: Nodes,
   start: number,
   end: number,
   rowsPerCell: number,
@@ -87,7 +105,7 @@ function cutLinearly(
 }
 
 function cutByNewton(
-  { ground: { heights }, graph: { order, receivers, lengths, areas: surface }, law }: Shared,
+  { ground: { heights }, graph: { order, receivers, lengths, areas: surface }, law }: Nodes,
   start: number,
   end: number,
   rowsPerCell: number,

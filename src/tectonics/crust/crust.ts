@@ -23,7 +23,7 @@ export const BUOYANT = 0.5;
 // Relief h wears away at h² / WEAR metres a Myr: fast while it is high, and ever more slowly.
 const WEAR = 190_000;
 // Metres of sediment that settle on the sea floor in each Myr, and in all.
-const SEDIMENTATION = 9, THICKEST_SEDIMENT = 650;
+const SEDIMENTATION = 2, THICKEST_SEDIMENT = 400;
 const LAVA_KEPT = 0.62, LAVA_SINKING_TIME = 14;
 
 /** The depth of sea floor by its age (Stein and Stein 1992). */

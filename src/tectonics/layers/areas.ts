@@ -35,7 +35,9 @@ const FIRST_YEAR = 2000;
 
 export async function plateLayer(scene: Scene, context: Context): Promise<Layer> {
   const { mesh, chart, owners, world } = scene, grid = gridWith(scene, 1);
-  const labels = await sampleGrid(chart, grid, (x, y, z) => owners[mesh.nearest(x, y, z)], context);
+  const labels = await sampleGrid(chart, grid, (places, into) => {
+    for (let at = 0; at < into.length; at++) into[at] = owners[mesh.nearestTo(places, 3 * at)];
+  }, context);
   const features = Array.from(
     polygonize(labels, grid, { smooth: true }),
     ([index, shape]) => feature(shape, describe(scene, world.plates[index])),

@@ -1,6 +1,6 @@
 // The boundaries between plates, as they lie on the world's own mesh.
-import { borderNodes, edgesAt, foreignNeighbour } from "../../mesh/regions.ts";
-import { dot, norm, plus, type Vector } from "../../mesh/vector.ts";
+import { borderNodes, edgePoint, edgesAt, foreignNeighbour } from "../../mesh/regions.ts";
+import { dot, norm, plus, type Vector, vectorAt } from "../../mesh/vector.ts";
 import { smoothingPasses } from "./contacts.ts";
 import { BUOYANT } from "../crust/crust.ts";
 import { type Plate, staysOnTop } from "./plate.ts";
@@ -38,8 +38,9 @@ const TRANSFORM_SINE = Math.sin(20 * Math.PI / 180);
 export function sidesOf(world: World, owners: Uint8Array, continent: Float32Array): Side[] {
   const { mesh, plates } = world, nodes = borderNodes(mesh, owners);
   const edges = edgesAt(mesh, owners, nodes, smoothingPasses(mesh), world.scratch);
-  return edges.map(({ point, normal }, index) => {
-    const node = nodes[index], across = foreignNeighbour(mesh, owners, node);
+  return nodes.map((node, index) => {
+    const point = edgePoint(mesh, edges, index, node), normal = vectorAt(edges, 6 * index);
+    const across = foreignNeighbour(mesh, owners, node);
     const plate = plates[owners[node]], other = plates[owners[across]];
     const velocity = mesh.space.velocity(plus(plate.motion, other.motion, -1), point);
     const speed = norm(velocity), closing = dot(velocity, normal);

@@ -4,7 +4,7 @@ import { dot, plus, type Vector } from "../../mesh/vector.ts";
 import { randomAt, randomSequence, streamKey } from "../../core/numeric/random.ts";
 import { DENSEST, LIGHTEST, randomDrive } from "./motion.ts";
 import type { PlateTraits } from "./plate.ts";
-import { ancestor, type Terrane } from "./terranes.ts";
+import { ancestor, Mosaic, type Terrane } from "./terranes.ts";
 import type { World } from "../world.ts";
 
 /** The plates that a world starts with. */
@@ -14,8 +14,8 @@ export interface PlateLayout {
   readonly densityWeight: number;
   /** The index of the plate at a point. */
   plateAt(point: Vector): number;
-  /** The index of the plate that a node starts on, given its terrane and its kind of crust. */
-  ownerOf(node: number, terrane: Terrane, continental: boolean): number;
+  /** The index of the plate that a node starts on, given its terrane. */
+  ownerOf(node: number, terrane: Terrane): number;
 }
 
 /** A plate is a cluster of lobes. */
@@ -43,13 +43,17 @@ export function randomLayout(world: World): PlateLayout {
       drive: randomDrive(world, centre, density, `${id}`),
     };
   });
-  const lobes = lobesOf(world, centres, plates);
+  const lobes = lobesOf(world, centres, plates), mosaic = new Mosaic(mesh, seed);
 
   // Lighter plates have smaller lobes, so they bulge into denser ones: the arcs of trenches.
+  function reach(point: Vector, { centre, size }: Lobe): number {
+    const dx = mesh.shortX(point[0] - centre[0]), dy = mesh.shortY(point[1] - centre[1]);
+    return Math.sqrt(dx * dx + dy * dy + (point[2] - centre[2]) ** 2) / size;
+  }
   function nearest(point: Vector, among: readonly Lobe[]): Lobe {
     let best = among[0], least = Infinity;
     for (const lobe of among) {
-      const distance = separation(space, point, lobe.centre) / lobe.size;
+      const distance = reach(point, lobe);
       if (distance < least) least = distance, best = lobe;
     }
     return best;
@@ -58,9 +62,8 @@ export function randomLayout(world: World): PlateLayout {
   function lobesNear({ id, centre }: Terrane): Lobe[] {
     let near = nearby.get(id);
     if (near) return near;
-    const reach = (lobe: Lobe): number => separation(space, centre, lobe.centre) / lobe.size;
-    const limit = reach(nearest(centre, lobes)) + 1200;
-    near = lobes.filter((lobe) => reach(lobe) < limit);
+    const limit = reach(centre, nearest(centre, lobes)) + 1200;
+    near = lobes.filter((lobe) => reach(centre, lobe) < limit);
     if (near.every(({ plate }) => plate === near![0].plate)) near = [near[0]];
     nearby.set(id, near);
     return near;
@@ -70,12 +73,12 @@ export function randomLayout(world: World): PlateLayout {
     plates,
     densityWeight: 0.55,
     plateAt: (point) => nearest(point, lobes).plate,
-    ownerOf(node: number, terrane: Terrane, continental: boolean): number {
+    ownerOf(node: number, terrane: Terrane): number {
       const near = lobesNear(ancestor(terrane, 3));
       if (near.length === 1) return near[0].plate;
-      const smooth = nearest(mesh.point(node), near);
-      const ragged = nearest(ancestor(terrane, continental ? 3 : 4).centre, near);
-      if (smooth.plate === ragged.plate || continental) return ragged.plate;
+      const point = mesh.point(node), smooth = nearest(point, near);
+      const ragged = nearest(mosaic.at(point, 3).centre, near);
+      if (smooth.plate === ragged.plate) return ragged.plate;
       // A trench is smooth, where a rift breaks along old borders.
       const relative = plus(plates[smooth.plate].drive, plates[ragged.plate].drive, -1);
       const towards = space.between(smooth.centre, ragged.centre);

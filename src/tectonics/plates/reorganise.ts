@@ -96,7 +96,7 @@ export function riftLargest(world: World): void {
 
   const mosaic = new Mosaic(mesh, seed);
   for (const node of parent.parcels()) {
-    const block = ancestor(mosaic.at(mesh.point(node)), 2);
+    const block = ancestor(mosaic.at(mesh.point(node), 3), 2);
     if (dot(space.between(centre, block.centre), away) <= 0) continue;
     child.add(node, parent.data, parent.at(node));
     parent.remove(node);
