@@ -34,14 +34,10 @@ export function waterMap(dem: Surface, sea: RunSea, waters: Waters, embed: Embed
   const salt = shores(waters.lakes.features.filter(({ properties }) => properties.salt), grid);
   const svg = svgDocument(width, height, [
     `<image width="${width}" height="${grid.height}" href="${embed(relief)}"/>`,
-    `<defs><path id="lakes" fill-rule="evenodd" d="${
-      shores(waters.lakes.features, grid)
-    }"/></defs>`,
-    `<use href="#lakes" fill="${LAKE_COLOR}" fill-opacity="0.8"/>`,
     ...drawRivers(waters.rivers.features, grid),
-    // A second, thin coat leaves each river's course faintly visible under the water.
-    `<use href="#lakes" fill="${LAKE_COLOR}" fill-opacity="0.55" stroke="${RIVER_COLOR}" ` +
-    'stroke-width="0.6" stroke-linejoin="round"/>',
+    // Over the rivers, which so end at the shore. Across a lake they are only straight spokes.
+    `<path fill-rule="evenodd" d="${shores(waters.lakes.features, grid)}" fill="${LAKE_COLOR}" ` +
+    `stroke="${RIVER_COLOR}" stroke-width="0.6" stroke-linejoin="round"/>`,
     ...salt ? [`<path fill-rule="evenodd" d="${salt}" fill="${SALT_LAKE_COLOR}"/>`] : [],
     ...metresPerPixel ? scaleBar(metresPerPixel, 12, grid.height + 8, width / 5) : [],
   ]);
