@@ -6,6 +6,8 @@ import type { Climate } from "./climate.ts";
 import { type Vectors, yearlyMean } from "./globe/globe.ts";
 
 const WIND_ARROWS = 600, CURRENT_ARROWS = 2400;
+/** Millimetres of the arrow that only a tenth of them are longer than. */
+const BRISK_ARROW = 6;
 
 /** A wind's `direction` is where it comes from. */
 export function windLayer(climate: Climate): Layer {
@@ -19,14 +21,14 @@ export function windLayer(climate: Climate): Layer {
     -1,
     (cell) => !Number.isNaN(heights[cell]),
   );
-  return layerOf("wind", climate, features, "#2b2f33", 0.8);
+  return layerOf("wind", climate, features, "#2b2f33");
 }
 
 /** A current's `direction` is where it goes. */
 export function currentLayer(climate: Climate): Layer {
   const { year: { current }, country: { water } } = climate;
   const features = arrows(climate, current, CURRENT_ARROWS, 1, (cell) => water[cell] === 1);
-  return layerOf("currents", climate, features, "#1f5c99", 30);
+  return layerOf("currents", climate, features, "#1f5c99");
 }
 
 function arrows(
@@ -66,8 +68,10 @@ function layerOf(
   { country }: Climate,
   features: Feature[],
   color: string,
-  millimetresPerUnit: number,
 ): Layer {
+  const speeds = Float64Array.from(features, ({ properties }) => Number(properties.speed)).sort();
+  const brisk = speeds[Math.floor(0.9 * speeds.length)] || 1;
+  const millimetresPerUnit = Number((BRISK_ARROW / brisk).toPrecision(2));
   return {
     name,
     geometryKind: "point",

@@ -56,7 +56,7 @@ export function climateMap(map: ClimateMap, embed: Embed): Drawing {
     height = sheet.height + lines * DIAGRAM_HEIGHT;
   const diagrams = climateDiagrams(map.stations).map((diagram, index) =>
     `<g transform="translate(${left + index % columns * DIAGRAM_WIDTH} ${
-      sheet.height - 20 + Math.floor(index / columns) * DIAGRAM_HEIGHT
+      sheet.height + Math.floor(index / columns) * DIAGRAM_HEIGHT
     })">${diagram}</g>`
   );
   const svg = svgDocument(sheet.width, height, [

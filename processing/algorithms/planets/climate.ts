@@ -14,7 +14,7 @@ import { ParameterError } from "../../../src/core/errors.ts";
 import { monthlyRaster } from "../../../src/raster/bands.ts";
 import { describeSize } from "../../../src/raster/grid.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
-import { DEM } from "../common.ts";
+import { DEM, PRESET } from "../common.ts";
 import { placesInWorld, placesOf } from "./places.ts";
 import { SHORE } from "./shore.ts";
 
@@ -30,10 +30,20 @@ const spec = {
   bytesPerCell: 60,
   parameters: {
     dem: DEM,
+    preset: {
+      ...PRESET,
+      presets: {
+        "ice-age": { label: "Ice age", values: { warming: -5, axialTilt: 17 } },
+        hothouse: { label: "Hothouse", values: { warming: 8 } },
+        "dry-world": { label: "Dry world", values: { wetness: 0.4 } },
+        "harsh-seasons": { label: "Harsh seasons", values: { axialTilt: 32, warming: 2 } },
+      },
+    },
     ...SHORE,
     world: {
       kind: "raster",
       optional: true,
+      advanced: true,
       label: "World",
       help: "The heights of the planet around a regional DEM, which then takes its winds, " +
         "currents and moisture from there. Unset, the land beyond the edges is guessed.",
@@ -72,6 +82,7 @@ const spec = {
       min: 0,
       max: 360,
       optional: true,
+      advanced: true,
       label: "Wind direction",
       help: "Where the prevailing wind comes from, clockwise from north: 270 is a west wind. " +
         "Unset, the winds follow the seasons' heat.",
