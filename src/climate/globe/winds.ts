@@ -155,8 +155,7 @@ function beltsOf(
         k.ferrelPressure / (1 + k.landDrag * landBeyond[+(width < 0)]) *
           (warmthAt(high) - warmthAt(high + width)) *
           Math.sin(Math.PI / 2 * Math.min(beyond, 1 + (beyond - 1) / 2)) ** 2;
-    // Storms set in at the high, and within a quarter of the cell's width are at their full.
-    stormy[row] = smoothStep(7 * (beyond - 0.1));
+    stormy[row] = smoothStep(beyond * 3.5);
   });
   return { pressure, stormy };
 }
