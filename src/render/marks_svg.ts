@@ -1,6 +1,9 @@
 import { HALO, type Mark, type Paint, type Point } from "../core/marks.ts";
 import { escapeXml } from "./svg.ts";
 
+// Qt's reader, and so QGIS's, knows neither SVG 2's plain href on an image nor its paint-order.
+const XLINK = "http://www.w3.org/1999/xlink";
+
 const number = (value: number): number => Math.round(value * 100) / 100;
 
 /** Marks as SVG elements. Colours must be `#rrggbb`. */
@@ -22,16 +25,18 @@ export function marksSvg(marks: readonly Mark[]): string {
         return `<path${paintOf(mark)} d="${pathOf(mark.paths, mark.kind === "rings")}"/>`;
       case "image":
         return `<image width="${mark.size[0]}" height="${mark.size[1]}" ` +
-          `preserveAspectRatio="none" href="${mark.href}"/>`;
+          `preserveAspectRatio="none" xmlns:xlink="${XLINK}" xlink:href="${mark.href}"/>`;
       case "text": {
         const { size, color, anchor = "start", bold, halo } = mark;
         const texts = mark.items.map(([text, [x, y]]) =>
           `<text x="${number(x)}" y="${number(y)}">${escapeXml(text)}</text>`
         );
-        return `<g font-size="${number(size)}" fill="${color}" text-anchor="${anchor}"` +
-          (bold ? ' font-weight="bold"' : "") +
-          (halo ? ` stroke="${halo}" stroke-width="${number(HALO * size)}"` : "") +
-          `${halo ? ' paint-order="stroke"' : ""}>${texts.join("")}</g>`;
+        const lettered = (paint: string): string =>
+          `<g font-size="${number(size)}" ${paint} text-anchor="${anchor}"` +
+          `${bold ? ' font-weight="bold"' : ""}>${texts.join("")}</g>`;
+        const under = halo &&
+          lettered(`fill="${halo}" stroke="${halo}" stroke-width="${number(HALO * size)}"`);
+        return (under ?? "") + lettered(`fill="${color}"`);
       }
       case "stamp": {
         const { marks, scale } = mark;
