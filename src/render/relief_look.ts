@@ -1,5 +1,6 @@
 // What a relief picture needs to know of the whole DEM. It comes from a fixed lattice of samples,
 // so a DEM that is read in tiles gets the same look.
+import { ParameterError } from "../core/errors.ts";
 import { type Grid, wholeOf, type Window } from "../raster/grid.ts";
 import { type CellMetrics, cellMetrics } from "../raster/metrics.ts";
 import { metresPerHeightUnit, type Surface } from "../raster/raster.ts";
@@ -11,6 +12,9 @@ export interface ReliefOptions {
   readonly seaLevel?: number;
   /** Unset, it is what makes this DEM's slopes read well. */
   readonly exaggeration?: number;
+  /** In metres, the ends of the tints. With both, nothing in the look depends on the heights. */
+  readonly minHeight?: number;
+  readonly maxHeight?: number;
 }
 
 /** Heights are in the DEM's unit. */
@@ -34,6 +38,9 @@ export interface ReliefSample {
 // The slope that a tenth of the land exceeds is drawn this steep.
 const DRAWN_SLOPE = 0.62;
 const MAX_EXAGGERATION = 200;
+// For fixed tints, by eye on mountains in cells of 30 m to 40 km: that slope against the root of
+// the relief over the cell size, and the share of the relief below which half of the land lies.
+const USUAL_SLOPE = 0.06, USUAL_MEDIAN = 0.22;
 
 /** `heightAt` is asked for lattice cells and their next column and row. */
 export function sampleRelief(
@@ -56,23 +63,30 @@ export function sampleRelief(
 }
 
 export function reliefLook(dem: Surface, options: ReliefOptions = {}): ReliefLook {
-  const { grid, values } = dem;
-  const samples = sampleRelief(grid, cellMetrics(grid), (col, row) => {
+  const { grid, values } = dem, metrics = cellMetrics(grid);
+  const samples = sampleRelief(grid, metrics, (col, row) => {
     return values[row * grid.width + col];
   });
-  return lookOfSamples(samples, metresPerHeightUnit(dem), options);
+  return lookOfSamples(samples, metresPerHeightUnit(dem), metrics, options);
 }
 
 /** The order of the samples does not matter. */
 export function lookOfSamples(
   samples: readonly ReliefSample[],
   metresPerUnit: number,
+  { dy }: CellMetrics,
   options: ReliefOptions,
 ): ReliefLook {
+  const { minHeight = NaN, maxHeight = NaN } = options, isFixed = maxHeight > minHeight;
+  if (maxHeight <= minHeight) {
+    throw new ParameterError(
+      `max-height must be above min-height, ${minHeight}; found ${maxHeight}.`,
+    );
+  }
   const sunken = samples.filter(({ height }) => height <= 0).length;
   const seaLevel = options.seaLevel !== undefined
     ? Math.fround(options.seaLevel / metresPerUnit)
-    : looksLikeSea({ cells: samples.length, sunken })
+    : (isFixed ? minHeight <= 0 : looksLikeSea({ cells: samples.length, sunken }))
     ? 0
     : -Infinity;
   const land = samples.filter(({ height }) => height > seaLevel);
@@ -81,19 +95,30 @@ export function lookOfSamples(
   const seaHeights = Float64Array.from(sea, ({ height }) => height).sort();
   const shore = Number.isFinite(seaLevel) ? seaLevel : 0;
 
+  const [low, high] = [options.minHeight, options.maxHeight].map((it) =>
+    it === undefined ? undefined : it / metresPerUnit
+  );
+  const lowestLand = low === undefined
+    ? quantile(landHeights, 0.002) ?? shore
+    : Math.max(low, seaLevel);
+  const highestLand = high ?? quantile(landHeights, 0.998) ?? shore;
+  const relief = Math.max(0, highestLand - lowestLand);
+
   const shaded = land.length > 0.02 * samples.length ? land : samples;
   const slopes = Float64Array.from(shaded, ({ slope }) => slope).filter((slope) => slope > 0);
-  const steep = (quantile(slopes.sort(), 0.9) ?? Infinity) * metresPerUnit;
+  const steep = isFixed
+    ? USUAL_SLOPE * Math.sqrt(relief * metresPerUnit / dy[dy.length >> 1])
+    : (quantile(slopes.sort(), 0.9) ?? Infinity) * metresPerUnit;
   // Short of full compensation, so that plains still look gentler than mountains.
   const fitting = Math.max(1, Math.min(MAX_EXAGGERATION, (DRAWN_SLOPE / steep) ** 0.9));
   return {
     metresPerUnit,
     exaggeration: options.exaggeration ?? Number(fitting.toPrecision(2)),
     seaLevel,
-    deepest: quantile(seaHeights, 0.005) ?? shore,
-    lowestLand: quantile(landHeights, 0.002) ?? shore,
-    medianLand: quantile(landHeights, 0.5) ?? shore,
-    highestLand: quantile(landHeights, 0.998) ?? shore,
+    deepest: low ?? quantile(seaHeights, 0.005) ?? shore,
+    lowestLand,
+    medianLand: isFixed ? lowestLand + USUAL_MEDIAN * relief : quantile(landHeights, 0.5) ?? shore,
+    highestLand,
   };
 }
 

@@ -1,30 +1,22 @@
-import type { Context } from "../../../src/core/context.ts";
-import { refine } from "../../../src/terrain/zoom/refine.ts";
-import { ParameterError } from "../../../src/core/errors.ts";
-import { type Crs, planetCrs, WGS84 } from "../../../src/raster/crs.ts";
-import { type Bounds, describeSize } from "../../../src/raster/grid.ts";
-import { latitudeOf, metresPerUnitAt } from "../../../src/raster/metrics.ts";
-import { metresPerHeightUnit } from "../../../src/raster/raster.ts";
-import { guessSeaLevel } from "../../../src/flow/sea/guess.ts";
-import { newGrid } from "../../../src/terrain/new_grid.ts";
-import {
-  cellSizeAt,
-  localProjection,
-  suitableBounds,
-  zoomInto,
-} from "../../../src/terrain/zoom/window.ts";
+import { REACH_FIELDS } from "../../../src/hydrology/rivers/reaches.ts";
+import { describeSize, wholeOf } from "../../../src/raster/grid.ts";
+import { riverStyle } from "../../../src/render/water_styles.ts";
+import { reachesOf } from "../../../src/terrain/zoom/network.ts";
+import { refine, type Refined, zoomBytes } from "../../../src/terrain/zoom/refine.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import { DEM, SEED } from "../common.ts";
-import { boundsIn, transformBetween } from "../reproject.ts";
+import { MIN_RIVER_AREA } from "../water/common.ts";
+import { checkGaps, gapsIn, zoomOf } from "./refine_view.ts";
 
 const spec = {
   id: "refine-terrain",
   group: "terrain",
   label: "Refine terrain",
   help: "Zooms into a coarse DEM, and invents valleys and ridges that fit it.\n\n" +
-    "Averaged back, the result is the coarse DEM again, with its coasts and main rivers in " +
-    "place. The detail is believable, not true.",
-  tiling: "global",
+    "The land depends only on the DEM, the seed and the place, so neighbouring extents join, and " +
+    "a closer look shows the same valleys. Averaged back, the result is the coarse DEM again, " +
+    "with its coasts and main rivers in place. The detail is believable, not true.",
+  tiling: "local",
   parameters: {
     dem: DEM,
     extent: {
@@ -60,13 +52,31 @@ const spec = {
       help:
         "The height of the coast. Unset, it is 0 where over a hundredth of the DEM lies that low.",
     },
+    coastRoughness: {
+      kind: "number",
+      unit: "m",
+      min: 0,
+      max: 1000000,
+      optional: true,
+      advanced: true,
+      label: "Coast roughness",
+      help: "How far the coast may move to gain bays, headlands and islets; 0 keeps it smooth. " +
+        "Unset, one cell of the DEM.",
+    },
+    minArea: {
+      ...MIN_RIVER_AREA,
+      advanced: true,
+      help: "In the network, a river starts where this much land drains through one cell. " +
+        "Unset, that of 400 new cells.",
+    },
     crs: {
       kind: "crs",
       optional: true,
       advanced: true,
       label: "CRS",
       help: "That of the result. Unset, a projected DEM keeps its own, and one in degrees or " +
-        "Mercator gets an equal-area projection centred on the extent.",
+        "Mercator gets an equal-area projection centred on the extent. " +
+        "Give neighbouring extents the same one, and they share their cells.",
     },
     seed: SEED,
   },
@@ -77,19 +87,33 @@ const spec = {
       label: "Refined terrain",
       help: "The finer heights, in the DEM's unit.",
     },
+    network: {
+      kind: "vector",
+      layer: "rivers",
+      geometry: "line",
+      optional: true,
+      label: "River network",
+      help: "The rivers, as rivers writes them. One that enters from outside has its whole " +
+        "catchment in area, discharge and width; the other attributes count only the extent.",
+    },
+    drainageArea: {
+      kind: "raster",
+      style: "flow",
+      optional: true,
+      label: "Drainage area",
+      help: "The catchment of each cell of land in m², with what lies beyond the extent.",
+    },
   },
   report: {
     width: { label: "Width", unit: "cells" },
     height: { label: "Height", unit: "cells" },
     cellSize: { label: "Cell size", unit: "m" },
     zoom: { label: "New cells across an old one" },
+    coastRoughness: { label: "The coast may move by", unit: "m" },
+    minArea: { label: "Smallest catchment", unit: "m²" },
     extent: { kind: "text", label: "Extent, in the DEM's CRS" },
   },
 } as const;
-
-const USUAL_CELLS = 1e6, LEAST_USUAL_ZOOM = 2, MOST_USUAL_ZOOM = 32, LEAST_ZOOM = 1.2;
-const BYTES_PER_CELL = 140;
-const MANY_GAPS = 0.2;
 
 /** @internal */
 type Declaration = typeof spec;
@@ -97,68 +121,30 @@ type Declaration = typeof spec;
 /** Zooms into a coarse DEM, and invents valleys and ridges that fit it. */
 export const refineTerrain: Algorithm<Declaration> = defineAlgorithm(
   spec,
-  async ({ dem, extent, roughness, seed, ...args }, context) => {
-    const own = dem.grid.crs, unit = metresPerHeightUnit(dem);
-    const seaLevel = args.seaLevel ?? guessSeaLevel(dem);
-    const part = extent ? await boundsIn(extent, own) : suitableBounds(dem, (seaLevel ?? 0) / unit);
-    const crs = args.crs ?? await localCrs(own, part);
-    const bounds = await boundsIn({ bounds: extent?.bounds ?? part, crs: extent?.crs ?? own }, crs);
-    const [perX, perY] = metresPerUnitAt(crs, (bounds[1] + bounds[3]) / 2);
-    const coarse = cellSizeAt(dem.grid, (part[1] + part[3]) / 2);
-    const usual = Math.sqrt(
-      (bounds[2] - bounds[0]) * perX * (bounds[3] - bounds[1]) * perY / USUAL_CELLS,
-    );
-    const cellSize = args.cellSize ??
-      coarse / Math.max(LEAST_USUAL_ZOOM, Math.min(MOST_USUAL_ZOOM, Math.round(coarse / usual)));
-    const zoom = coarse / cellSize;
-    if (!(zoom >= LEAST_ZOOM)) {
-      throw new ParameterError(
-        `cell-size must be well below the DEM's own, ${
-          Number(coarse.toPrecision(3))
-        } m here; found ${cellSize}.`,
-      );
-    }
-    const grid = newGrid({ crs, bounds, cellSize }), { width, height } = grid;
+  async ({ dem, ...request }, context) => {
+    const zoom = await zoomOf(dem, request), { view, view: { grid }, report } = zoom;
+    const withRivers = context.wants("network") || context.wants("drainageArea");
     context.requireMemory(
-      width * height * BYTES_PER_CELL,
+      zoomBytes(dem.grid, grid, withRivers),
       `A refined terrain of ${describeSize(grid)}`,
     );
-    const { smooth, ...footprints } = zoomInto(
-      dem,
-      grid,
-      await transformBetween(crs, own),
-      (seaLevel ?? -Infinity) / unit,
-    );
-    if (extent) warnOfGaps(smooth.values, context);
-    const values = await refine({ smooth, footprints, zoom, roughness, seaLevel, seed }, context);
+    const source = await zoom.route(context.part(0, 0.1));
+    const refined = await refine(source, view, wholeOf(grid), withRivers, context.part(0.1, 0.95));
+    checkGaps(gapsIn(refined.heights), zoom, request, context);
+    const output = { grid, values: refined.heights, zUnit: dem.zUnit, nodata: dem.nodata };
     return {
-      outputs: { output: () => ({ ...smooth, values }) },
-      report: {
-        width,
-        height,
-        cellSize,
-        zoom,
-        extent: part.map((it) => Number(it.toPrecision(9))).join(),
+      outputs: {
+        output: () => output,
+        drainageArea: () => ({ grid, values: refined.areas! }),
+        network: async () => {
+          const rivers = refined as Required<Refined>, part = context.part(0.95, 1);
+          const features = await reachesOf(source, output, rivers, report.minArea, part);
+          const layer = { name: "rivers", geometryKind: "line", crs: grid.crs } as const;
+          return { ...layer, fields: REACH_FIELDS, features, style: riverStyle(features) };
+        },
       },
+      report,
     };
   },
+  () => import("./refine_terrain_tiles.ts"),
 );
-
-function warnOfGaps(heights: Float32Array, context: Context): void {
-  const gaps = heights.reduce((count, height) => count + +Number.isNaN(height), 0);
-  if (gaps <= MANY_GAPS * heights.length) return;
-  const share = Math.round(100 * gaps / heights.length);
-  context.warn(`The DEM has no heights in ${share}% of extent, which is left as nodata.`);
-}
-
-async function localCrs(crs: Crs | null, [west, south, east, north]: Bounds): Promise<Crs | null> {
-  if (!crs || crs.geometry.kind === "projected") return crs;
-  const { ellipsoid } = crs.geometry, y = (south + north) / 2;
-  const toDegrees = await transformBetween(
-    crs,
-    ellipsoid.flattening ? WGS84 : planetCrs(ellipsoid.radius),
-  );
-  const [longitude] = toDegrees((west + east) / 2, y);
-  const { parseCrs } = await import("../../../src/io/crs_lookup.ts");
-  return await parseCrs(localProjection(crs, longitude, latitudeOf(crs, y)!));
-}

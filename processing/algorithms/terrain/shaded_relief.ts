@@ -32,6 +32,22 @@ const spec = {
       help: "Slopes are shaded as if this many times as steep; 0 gives tints alone. Unset, it " +
         "suits the DEM: about 1 for mountains in fine cells, and tens for a continent.",
     },
+    minHeight: {
+      kind: "number",
+      unit: "m",
+      optional: true,
+      label: "Lowest tint",
+      help: "The height of the deepest blue, or without a sea of the lowest green. Give " +
+        "neighbouring DEMs the same two heights, and their pictures match. Unset, from the DEM.",
+    },
+    maxHeight: {
+      kind: "number",
+      unit: "m",
+      optional: true,
+      label: "Highest tint",
+      help: "The height of the last tint. With both heights, an unset exaggeration follows from " +
+        "them and the cell size, and an unset sea level is 0 if the lower is 0 or less.",
+    },
   },
   outputs: {
     output: {

@@ -48,7 +48,7 @@ export const method: MethodFor<Resolved<typeof shadedRelief.spec>> = (
       return sampleRelief(grid, metrics, heightAt, onLattice(task.window, latticeStep(grid)));
     },
     choose: (_task, _range, samples) =>
-      lookOfSamples(samples as ReliefSample[], metresPerUnit, args),
+      lookOfSamples(samples as ReliefSample[], metresPerUnit, metrics, args),
     stages: () => [{ name: FINISH, label: "Painting", run: paint }],
     report: (task) => ({ exaggeration: surveyOf<ReliefLook>(task).chosen.exaggeration }),
   };

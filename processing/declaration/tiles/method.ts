@@ -73,6 +73,8 @@ export interface Stage {
 export interface Method {
   /** Of memory, for each cell of a tile and its `halo`, besides fields and float64 heights. */
   readonly bytesPerCell: number;
+  /** Of memory, whatever the size of a tile. */
+  readonly heldBytes?: number;
   readonly halo: Halo;
   /** Of scratch space, besides the outputs. */
   scratchBytesPerCell(tiling: Tiling): number;
@@ -97,8 +99,8 @@ export type MethodFor<Args> = (args: Args, opened: Opened) => Method | string;
 /** What the module `<algorithm>_tiles.ts`, beside a declaration, exports. */
 export interface InTiles<Args> {
   readonly method: MethodFor<Args>;
-  /** The grid of an algorithm that has no `dem`. Its rasters come without values. */
-  readonly gridOf?: (args: Args) => Promise<Grid>;
+  /** The grid of an algorithm that makes its own, and so has no survey. Rasters come without values. */
+  readonly gridOf?: (args: Args, inputs: Inputs, context: Context) => Promise<Grid>;
 }
 
 export const ONE_CELL: Halo = { cols: 1, rows: 1 };

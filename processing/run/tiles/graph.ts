@@ -88,12 +88,12 @@ export class TaskGraph {
   }
 
   private constructor(prepared: Prepared, tile: Size, folder: string) {
-    const { grid, metrics, method, inputs } = prepared;
+    const { grid, metrics, method } = prepared;
     this.#prepared = prepared;
     this.tiling = new Tiling(grid, tile, metrics.wraps);
     this.scratch = new Scratch(folder, this.tiling);
     this.stages = [
-      ...inputs.dem ? surveyStages(method) : [],
+      ...prepared.onDem ? surveyStages(method) : [],
       ...method.stages(this.tiling),
       ...mosaicStages(prepared),
       { name: WRITE, label: "Writing", single: true, run: (task) => writeProducts(task, prepared) },

@@ -25,6 +25,8 @@ export interface Prepared extends Opened, Disposable {
   readonly job: Job;
   readonly spec: Spec;
   readonly method: Method;
+  /** The outputs lie on the grid of the DEM. */
+  readonly onDem: boolean;
   /** The arguments, as provenance records them. */
   readonly checked: Record<string, unknown>;
   /** The same for the same work on the same files. */
@@ -64,7 +66,8 @@ export async function prepare(
       checked[name] = { ...grid && { grid, values: new Float32Array() }, ...readingOf(file) };
     }
     const headers = Object.fromEntries(files.keys().map((name) => [name, checked[name]]));
-    const grid = inputs.dem?.grid ?? await tiles.gridOf!({ ...args, ...headers } as never);
+    const grid = await tiles.gridOf?.({ ...args, ...headers } as never, inputs, context) ??
+      inputs.dem!.grid;
     const opened: Opened = {
       inputs,
       grid,
@@ -81,6 +84,7 @@ export async function prepare(
       job,
       spec,
       method,
+      onDem: !tiles.gridOf,
       checked,
       key: await digestOf([VERSION, spec.id, plain, places, inputs.fingerprint(), outputs]),
       parent: resolve(job.scratch ?? dirname(Object.values(job.outputs)[0])),

@@ -75,8 +75,9 @@ export async function writeProducts(task: Task, prepared: Prepared): Promise<Rep
   return report;
 }
 
-function imageOf(task: Task, { spec, job, method }: Prepared, name: string): TiledImage {
-  const { dem, storedGrid: grid = task.grid } = task.inputs, output = spec.outputs[name];
+function imageOf(task: Task, { spec, job, method, onDem }: Prepared, name: string): TiledImage {
+  const { dem, storedGrid = task.grid } = task.inputs, output = spec.outputs[name];
+  const grid = dem && !onDem ? task.grid : storedGrid;
   const { compress } = job;
   if (output.kind !== "raster") return { grid, compress, type: "rgba" };
   if (method.storage) return { grid, compress, ...method.storage };
@@ -84,7 +85,7 @@ function imageOf(task: Task, { spec, job, method }: Prepared, name: string): Til
     grid,
     compress,
     type: output.edits && surveyOf(task).wide ? "float64" : "float32",
-    zUnit: dem ? dem.zUnit : "m",
+    zUnit: output.style === "flow" ? undefined : dem ? dem.zUnit : "m",
     nodata: output.edits ? dem?.nodata : undefined,
   };
 }

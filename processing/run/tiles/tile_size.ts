@@ -47,8 +47,11 @@ export function requireTileRoom(prepared: Prepared, tile: Size, context: Context
   context.requireMemory(bytesFor(prepared, tile), what);
 }
 
-function heldBytes({ inputs }: Prepared): number {
-  return inputs.overlays.values().reduce((sum, { heldBytes }) => sum + heldBytes, 0);
+function heldBytes({ inputs, method }: Prepared): number {
+  return inputs.overlays.values().reduce(
+    (sum, { heldBytes }) => sum + heldBytes,
+    method.heldBytes ?? 0,
+  );
 }
 
 function bytesPerCell({ method, inputs: { overlays, dem } }: Prepared): number {

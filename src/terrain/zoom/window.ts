@@ -1,19 +1,9 @@
 // From a coarse DEM to the grid of a closer look at it.
-import { DataError } from "../../core/errors.ts";
-import type { Crs, PointTransform } from "../../raster/crs.ts";
-import { createCubicSampler } from "../../raster/cubic.ts";
-import {
-  type Bounds,
-  cellToWorld,
-  type Grid,
-  gridBounds,
-  locate,
-  windowGrid,
-} from "../../raster/grid.ts";
+import type { Crs } from "../../raster/crs.ts";
+import { type Bounds, type Grid, gridBounds, windowGrid } from "../../raster/grid.ts";
 import { cellMetrics, metresPerUnitAt } from "../../raster/metrics.ts";
-import { type Surface, valueRange } from "../../raster/raster.ts";
-import { averaged, rescaledGrid, type Size } from "../../raster/rescale.ts";
-import { createSampler } from "../../raster/resample.ts";
+import type { Surface } from "../../raster/raster.ts";
+import { averaged, rescaledGrid } from "../../raster/rescale.ts";
 
 // Metres. A wider DEM is not refined whole, for no one projection is true on all of it.
 const WIDEST = 5e6;
@@ -68,87 +58,21 @@ export function cellSizeAt({ crs, transform: t }: Grid, y: number): number {
   return Math.sqrt(Math.abs(t[1] * t[5] - t[2] * t[4]) * perX * perY);
 }
 
-export interface Zoomed {
-  readonly smooth: Surface;
-  /** The DEM's cells under the fine grid, NaN where it covers too little of one. */
-  readonly coarse: Float32Array;
-  readonly size: Size;
-  /** For each fine cell, its column and row among those. */
-  readonly places: Float32Array;
+/** Metres: the longest side of any of the DEM's cells. */
+export function longestSide(grid: Grid): number {
+  const { dx, dy } = cellMetrics(grid);
+  return dx.reduce((longest, x, row) => Math.max(longest, x, dy[row]), 0);
 }
 
-/** A sea that is flat at `seaHeight` would lose half a cell to the land, so its shore is drawn apart. */
-export function zoomInto(
-  dem: Surface,
-  grid: Grid,
-  toDem: PointTransform,
-  seaHeight = -Infinity,
-): Zoomed {
-  const cells = grid.width * grid.height,
-    { width, height } = dem.grid,
-    { wraps } = cellMetrics(dem.grid);
-  const cubic = createCubicSampler(dem, { bounded: true }), nearest = createSampler(dem, "nearest");
-  const wetness = valueRange(dem.values).min === Math.fround(seaHeight)
-    ? createSampler({
-      ...dem,
-      values: dem.values.map((height) => Number(height <= Math.fround(seaHeight))),
-    })
-    : () => 0;
-  const values = new Float32Array(cells), places = new Float32Array(2 * cells);
-  const [middle] = locate(
-    dem.grid,
-    ...toDem(...cellToWorld(grid, grid.width / 2, grid.height / 2)),
-  );
-  const first = wraps ? Math.floor(middle - width / 2) : 0;
-  let left = Infinity, right = -Infinity, top = Infinity, bottom = -Infinity;
-  for (let cell = 0; cell < cells; cell++) {
-    const [x, y] = toDem(
-      ...cellToWorld(grid, cell % grid.width + 0.5, Math.floor(cell / grid.width) + 0.5),
-    );
-    values[cell] = Number.isNaN(nearest(x, y))
-      ? NaN
-      : wetness(x, y) > 0.5
-      ? seaHeight
-      : cubic(x, y);
-    if (Number.isNaN(values[cell])) continue;
-    const [across, row] = locate(dem.grid, x, y),
-      col = wraps ? (across - first + 2 * width) % width : across;
-    places[2 * cell] = col, places[2 * cell + 1] = row;
-    left = Math.min(left, Math.floor(col)),
-      right = Math.max(right, Math.min(width - 1, Math.floor(col)));
-    top = Math.min(top, Math.floor(row)),
-      bottom = Math.max(bottom, Math.min(height - 1, Math.floor(row)));
-  }
-  if (left > right) throw new DataError("extent does not overlap the DEM. Check it and its CRS.");
-  const size = { width: right - left + 1, height: bottom - top + 1 };
-  const coarse = new Float32Array(size.width * size.height).map((_, at) =>
-    dem
-      .values[
-        (top + Math.floor(at / size.width)) * width +
-        (first + left + at % size.width + width) % width
-      ]
-  );
-  for (let cell = 0; cell < cells; cell++) places[2 * cell] -= left, places[2 * cell + 1] -= top;
-  forgetHalfCovered(coarse, size, places, grid, values);
-  return { smooth: { grid, values, zUnit: dem.zUnit, nodata: dem.nodata }, coarse, size, places };
+/** The level that a cell size shows. No extent enters, or two windows might show different ones. */
+export function levelFor(source: Grid, cellSize: number): number {
+  const halvings = Math.log2(longestSide(source) / cellSize);
+  // The first levels add the most, so a coarse view looks one farther to agree with a fine one.
+  return Math.max(Math.ceil(halvings - 0.2), Math.min(3, Math.ceil(halvings + 0.3)));
 }
 
-/** A coarse cell that the fine grid's edge cuts through says nothing of the mean of its part. */
-function forgetHalfCovered(
-  coarse: Float32Array,
-  size: Size,
-  places: Float32Array,
-  { width, height }: Grid,
-  values: Float32Array,
-): void {
-  const counts = new Int32Array(coarse.length), onEdge = new Uint8Array(coarse.length);
-  for (let cell = 0; cell < values.length; cell++) {
-    if (Number.isNaN(values[cell])) continue;
-    const owner = (places[2 * cell + 1] | 0) * size.width + (places[2 * cell] | 0);
-    counts[owner]++;
-    if (cell < width || cell >= width * (height - 1) || (cell + 1) % width < 2) onEdge[owner] = 1;
-  }
-  const usual = counts.filter((count, owner) => count > 0 && !onEdge[owner]).sort();
-  const full = usual[usual.length >> 1] ?? Infinity;
-  counts.forEach((count, owner) => onEdge[owner] && count < 0.9 * full && (coarse[owner] = NaN));
+/** Widened to whole multiples of a step. */
+export function snapped([west, south, east, north]: Bounds, step: number): Bounds {
+  const down = (it: number): number => step * Math.floor(it / step);
+  return [down(west), down(south), -down(-east), -down(-north)];
 }
