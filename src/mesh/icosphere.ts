@@ -58,8 +58,11 @@ function diamondNodes(diamond: number, side: number): Int32Array {
     if (i < side) return nodeOf(next, i, 0);
     return j === 0 ? poles + 1 : nodeOf(next + 5, side - j, 0);
   }
-  return new Int32Array((side + 1) ** 2)
-    .map((_, at) => nodeOf(diamond, Math.floor(at / (side + 1)), at % (side + 1)));
+  const nodes = new Int32Array((side + 1) ** 2);
+  for (let i = 0, at = 0; i <= side; i++) {
+    for (let j = 0; j <= side; j++) nodes[at++] = nodeOf(diamond, i, j);
+  }
+  return nodes;
 }
 
 /** Puts a zero between the bits, for Morton order. */

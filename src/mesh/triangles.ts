@@ -31,7 +31,9 @@ export function triangulatedMesh(
   });
   for (let node = 0; node < size; node++) {
     for (let link = first[node] + 1; link < first[node + 1]; link++) {
-      const wanted = following[link - 1], found = links.indexOf(wanted, link);
+      const wanted = following[link - 1];
+      let found = link;
+      while (found < first[node + 1] && links[found] !== wanted) found++;
       const after = following[found];
       links[found] = links[link], following[found] = following[link];
       links[link] = wanted, following[link] = after;

@@ -87,7 +87,8 @@ export function smoothSampler(mesh: Mesh, values: Float32Array): Sampler {
     let end = gather(mesh.nearestTo(places, 0), places, 0);
     for (let index = 0; index < into.length; index++) {
       const x = places[3 * index], y = places[3 * index + 1], z = places[3 * index + 2];
-      const own = (x - near[0]) ** 2 + (y - near[1]) ** 2 + (z - near[2]) ** 2;
+      const toX = x - near[0], toY = y - near[1], toZ = z - near[2];
+      const own = toX * toX + toY * toY + toZ * toZ;
       // The list holds all that count while its first node is about the nearest.
       if (own * near[7] > 0.24) end = gather(mesh.nearestTo(places, 3 * index), places, 3 * index);
       let sum = 0, total = 0;

@@ -108,7 +108,7 @@ export async function growWorld(
   const shaping = context.part(0.6, 1, "Shaping the land");
   const snapshot = await snapshotOf(world, shaping.part(0, 0.1));
   const heights = await surfaceOf(world, snapshot, shaping.part(0.1, 0.4));
-  const dem = await elevationOf(domain, heights, grid, world.settings.seed, shaping.part(0.4, 1));
+  const dem = await elevationOf(domain, heights, grid, world.settings, shaping.part(0.4, 1));
   const surface = heights.map((height) => height * domain.heightScale);
   const scene: Scene = { ...domain, ...snapshot, world, surface };
   return { scene, dem, frames };

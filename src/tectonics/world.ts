@@ -1,7 +1,8 @@
 import type { Mesh } from "../mesh/mesh.ts";
+import { heading } from "../mesh/space.ts";
 import { Spread } from "../mesh/spread.ts";
-import type { Vector } from "../mesh/vector.ts";
-import type { Plate } from "./plates/plate.ts";
+import { plus, type Vector } from "../mesh/vector.ts";
+import { overrides, type Plate } from "./plates/plate.ts";
 
 /** What stays the same for the life of a world. */
 export interface Settings {
@@ -48,6 +49,11 @@ export interface History {
   vents: Vent[];
 }
 
+export interface Parcel {
+  readonly plate: Plate;
+  readonly node: number;
+}
+
 export const MAX_PLATES = 250;
 
 export class World {
@@ -80,10 +86,30 @@ export class World {
   }
 
   /** A parcel that covers a point, on any plate but `except`. */
-  parcelAt(point: Vector, except?: Plate): { plate: Plate; node: number } | undefined {
+  parcelAt(point: Vector, except?: Plate): Parcel | undefined {
     for (const plate of this.plates) {
       const node = plate === except ? -1 : plate.parcelAt(point);
       if (node >= 0) return { plate, node };
+    }
+  }
+
+  /** The parcel on top at a point, or beside it if the point lies in a crack between plates. */
+  surfaceNear(point: Vector): Parcel | undefined {
+    const { space, spacing } = this.mesh;
+    // Six directions, on each of four rings.
+    for (let tries = 0; tries <= 24; tries++) {
+      const away = heading(space, point, tries * Math.PI / 3);
+      const spot = tries === 0
+        ? point
+        : space.settle(plus(point, away, Math.ceil(tries / 6) * spacing));
+      let top: Parcel | undefined;
+      for (const plate of this.plates) {
+        const node = plate.parcelAt(spot);
+        if (node >= 0 && (!top || overrides(plate, node, top.plate, top.node))) {
+          top = { plate, node };
+        }
+      }
+      if (top) return top;
     }
   }
 

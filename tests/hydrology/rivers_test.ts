@@ -105,7 +105,7 @@ Deno.test("an undeclared sea gets a warning", async () => {
   assert.match(warnings.join(), /50% of the DEM is at or below 0 m/);
 });
 
-Deno.test("the map shows the river and its lake in blue, where they lie", async () => {
+Deno.test("the map shows the river and its lake in blue, and no river across the lake", async () => {
   const { dem, floorRow } = dammedValley();
   const { map } = await rivers({ dem, minArea: 1e5 }, { outputs: ["map"] });
   const { rgba, width } = await rasterizeDrawing(map), scale = width / 80;
@@ -115,6 +115,13 @@ Deno.test("the map shows the river and its lake in blue, where they lie", async 
   };
   assert.ok(isBlue(79, floorRow(79)) && isBlue(55, floorRow(55) + 2));
   assert.ok(!isBlue(70, floorRow(70) + 4));
+  // The river runs under these pixels, and must not show.
+  const colours = new Set();
+  for (let y = Math.floor((floorRow(55) - 1) * scale); y < (floorRow(55) + 2) * scale; y++) {
+    const at = 4 * (y * width + Math.floor(55.5 * scale));
+    colours.add(rgba.subarray(at, at + 3).join());
+  }
+  assert.equal(colours.size, 1);
 });
 
 Deno.test("carving leaves a lake or a deep pit at its level, and cuts a low dam", async () => {

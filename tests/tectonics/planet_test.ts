@@ -174,6 +174,13 @@ Deno.test("a ridge adds as much floor to the dense plate as to the light one, ho
   }
 });
 
+Deno.test("an old world, and one that is mostly land, have the land asked for", async () => {
+  for (const args of [{ duration: 600, landPercent: 30 }, { timeStep: 10, landPercent: 70 }]) {
+    const { output } = await grow({ ...args, width: 512 });
+    assertClose(100 * shareWhere(output, (height) => height > 0), args.landPercent, 2);
+  }
+});
+
 Deno.test("land drains on a raster of any size, and on a flat map", async () => {
   const worlds = [
     await grow({ level: 4, width: 90 }),

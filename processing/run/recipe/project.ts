@@ -27,11 +27,16 @@ export async function stageProject(
   await touching("write", path, () => Deno.writeTextFile(staging.pathFor(path), text));
 }
 
-/** Later steps lie on top. Of a step's rasters, only its main output is switched on. */
+/**
+ * Later steps lie on top. Of a step's rasters, only its main output is switched on. Its lakes cover
+ * its rivers, which cross them as spokes.
+ */
 function layersOf(products: readonly Product[], folder: string, group?: string): ProjectLayer[] {
   const steps = Map.groupBy(products, ({ name }) => name.split(".")[0]);
   return [...steps].reverse().flatMap(([step, saved]) =>
-    saved.map(({ name, spec, path, layerName, value }) => ({
+    saved.toSorted((a, b) => isLakes(b) - isLakes(a)).map((
+      { name, spec, path, layerName, value },
+    ) => ({
       path: relative(folder, path),
       layerName: extname(path).toLowerCase() === ".gpkg" ? layerName : undefined,
       title: name === `${step}.output` ? step : name.replace(".", ": "),
@@ -40,6 +45,10 @@ function layersOf(products: readonly Product[], folder: string, group?: string):
       visible: spec.kind === "vector" || name === `${step}.output`,
     }))
   );
+}
+
+function isLakes({ value }: Product): number {
+  return Number("features" in value && value.name === "lakes");
 }
 
 /** What a project needs of a product: its place and style, or nothing if it is no map layer. */

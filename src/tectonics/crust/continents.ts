@@ -49,14 +49,21 @@ export async function startingCrust(
   const lightnessOf = lightnessIn(world, layout), owners = new Uint8Array(mesh.size);
   const [lightness, swells, weakness] = [0, 1, 2].map(() => new Float32Array(mesh.size));
   const ids = SUTURES.map(() => new Int32Array(mesh.size));
-  let block: Terrane | undefined, light = 0, swell = 0;
-  for (let node = 0; node < mesh.size; node++) {
+  // Nodes with near numbers mostly share a terrane, and so these values.
+  let last: Terrane | undefined, block: Terrane | undefined;
+  function survey(node: number): void {
     const terrane = mosaic.at(mesh.point(node)), own = ancestor(terrane, BLOCK_RANK);
-    if (own !== block) block = own, light = lightnessOf(own), swell = sumOf(own, SWELL, SWELLS);
-    lightness[node] = light, swells[node] = 2 * swell;
-    weakness[node] = Math.max(0.02, Math.min(1, 0.5 + sumOf(terrane, FRAILTY, FRAILTIES)));
+    weakness[node] = terrane === last
+      ? weakness[node - 1]
+      : Math.max(0.02, Math.min(1, 0.5 + sumOf(terrane, FRAILTY, FRAILTIES)));
+    lightness[node] = own === block ? lightness[node - 1] : lightnessOf(own);
+    swells[node] = own === block ? swells[node - 1] : 2 * sumOf(own, SWELL, SWELLS);
     owners[node] = layout.ownerOf(node, terrane);
     for (let rank = 0; rank < ids.length; rank++) ids[rank][node] = ancestor(own, rank).id;
+    last = terrane, block = own;
+  }
+  for (let node = 0; node < mesh.size; node++) {
+    survey(node);
     if (node % 16384 === 0) await context.progress(0.6 * node / mesh.size);
   }
   smooth(mesh, weakness, Math.min(2, (35 / mesh.spacing) ** 2));

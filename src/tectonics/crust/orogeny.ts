@@ -83,5 +83,5 @@ function belt(distance: number, reach: number, weakness: number): number {
   if (within === 0) return 0;
   const phase = distance / FOLD_SPACING + 1.5 * weakness;
   const fold = ramp(Math.abs(phase - Math.floor(phase) - 0.5), 0, 0.5);
-  return within * within * (0.45 + 1.1 * fold) * (0.6 + 0.8 * weakness);
+  return ramp(within, 0.1, 1) * (0.45 + 1.1 * fold) * (0.6 + 0.8 * weakness);
 }

@@ -3,7 +3,7 @@
 import { MinHeap } from "../../core/numeric/heap.ts";
 import { randomAt } from "../../core/numeric/random.ts";
 import { motionsAgainst, velocityAt } from "../plates/contacts.ts";
-import { Probe } from "../plates/probe.ts";
+import type { Probe } from "../plates/probe.ts";
 import { BIRTH, BUOYANCY, CONTINENT, LAVA, PARCEL_SIZE, RELIEF, WEAKNESS } from "./crust.ts";
 import type { World } from "../world.ts";
 
@@ -30,9 +30,9 @@ const PARTING = 0.25;
 const WIDEST_GAP = 3000;
 
 /** Closes the gaps that `span` Myr of motion have opened. */
-export function fillGaps(world: World, span: number): void {
+export function fillGaps(world: World, span: number, probe: Probe): void {
   const { mesh, plates, history } = world, { first, links, points, spacing } = mesh;
-  const probe = new Probe(plates), motions = plates.map((plate) => motionsAgainst(world, plate));
+  const motions = plates.map((plate) => motionsAgainst(world, plate));
   const heap = new MinHeap(), gaps: Gap[] = [], parcel = new Float32Array(PARCEL_SIZE);
   const [normal, velocity, spot] = [0, 1, 2].map(() => new Float64Array(3));
   // For each node, the last plate that looked at it, from 1.
@@ -40,14 +40,14 @@ export function fillGaps(world: World, span: number): void {
 
   function isOpen(index: number, node: number): boolean {
     plates[index].toWorld(points, 3 * node, probe.point);
-    return probe.look(index) === 0;
+    return probe.look(index, 1) === 0;
   }
 
   /** The plate that lies `away` km beyond a node along `normal`, or -1. */
   function plateBeyond(index: number, node: number, away: number): number {
     for (let k = 0; k < 3; k++) spot[k] = points[3 * node + k] + away * normal[k];
     plates[index].toWorld(spot, 0, probe.point);
-    return probe.look(index) > 0 ? probe.plates[0] : -1;
+    return probe.look(index, 1) > 0 ? probe.plates[0] : -1;
   }
 
   function offer(index: number, node: number, from?: Gap): void {
@@ -109,8 +109,9 @@ export function fillGaps(world: World, span: number): void {
       parcel[WEAKNESS] = weaknessBehind(gap);
       stretch(parcel, 0.87 * spacing, pulse * ABYSSAL_HILLS * Math.min(1, SLOW / (2 * rate)));
     }
+    const { growths } = plate.footprint;
     plate.add(node, parcel, 0);
-    probe.forget();
+    if (plate.footprint.growths !== growths) probe.forget();
     history.made += mesh.areas[node];
     offerAround(gap.plate, node, gap);
   }

@@ -1,6 +1,6 @@
 import type { Contacts } from "../plates/contacts.ts";
 import { overrides, type Plate } from "../plates/plate.ts";
-import { Probe } from "../plates/probe.ts";
+import type { Probe } from "../plates/probe.ts";
 import type { World } from "../world.ts";
 import { BIRTH } from "./crust.ts";
 
@@ -12,10 +12,10 @@ const AT_RIDGE = 4, SLOW_RIDGE = 12;
  * Where plates overlap, the parcel underneath returns to the mantle. Only rims start awake; a
  * parcel that finds an overlap wakes its neighbours, and the parcel that it met with its own.
  */
-export function subduct(world: World): void {
+export function subduct(world: World, probe: Probe): void {
   const { plates, history, mesh: { first, links, areas, points, spacing } } = world;
   const awake = plates.map((): number[] => []), sinking = plates.map((): number[] => []);
-  const probe = new Probe(plates), recent = history.time - AT_RIDGE - spacing / SLOW_RIDGE;
+  const recent = history.time - AT_RIDGE - spacing / SLOW_RIDGE;
   function wakeAround(index: number, node: number): void {
     const { has } = plates[index], end = first[node + 1];
     for (let link = first[node]; link <= end; link++) {
@@ -26,7 +26,7 @@ export function subduct(world: World): void {
   function examine(index: number, node: number): void {
     const plate = plates[index];
     plate.toWorld(points, 3 * node, probe.point);
-    const found = probe.look(index);
+    const found = probe.look(index, plates.length);
     if (found === 0) return;
     let sinks = false;
     wakeAround(index, node);

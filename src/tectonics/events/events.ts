@@ -46,8 +46,11 @@ export function buryVents({ history, plates }: World): void {
 }
 
 function openVent(world: World, type: Vent["type"], point: Vector, eruption: Eruption): void {
-  const plate = erupt(world, point, eruption), { time, vents } = world.history;
-  if (plate) vents.push({ plate: plate.id, point: unplace(plate.pose, point), time, type });
+  const found = erupt(world, point, eruption), { time, vents } = world.history;
+  if (!found) return;
+  const { plate, node } = found, inCrack = plate.parcelAt(point) < 0;
+  const own = inCrack ? world.mesh.point(node) : unplace(plate.pose, point);
+  vents.push({ plate: plate.id, point: own, time, type });
 }
 
 /** A stream of random numbers for each event of a series with one in every `interval`. */

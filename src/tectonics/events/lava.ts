@@ -2,8 +2,7 @@ import { unplace } from "../../mesh/pose.ts";
 import type { Vector } from "../../mesh/vector.ts";
 import { MinHeap } from "../../core/numeric/heap.ts";
 import { addLava, BUOYANT, CONTINENT, heightOf, WEAKNESS } from "../crust/crust.ts";
-import type { Plate } from "../plates/plate.ts";
-import type { World } from "../world.ts";
+import type { Parcel, World } from "../world.ts";
 
 export interface Eruption {
   /** In km² × m. */
@@ -22,10 +21,10 @@ export function coneOf(diameter: number, height: number): Eruption {
 
 /**
  * Pours lava from a vent. It runs to the lowest ground that it can reach, stiffening as it cools on
- * the way, until its whole volume has set. Returns the plate that it fell on.
+ * the way, until its whole volume has set. Returns the parcel that it fell on.
  */
-export function erupt(world: World, vent: Vector, eruption: Eruption): Plate | undefined {
-  const found = world.parcelAt(vent);
+export function erupt(world: World, vent: Vector, eruption: Eruption): Parcel | undefined {
+  const found = world.surfaceNear(vent);
   if (!found) return undefined;
   const { mesh, history: { time } } = world, { plate } = found, { data } = plate;
   const [x, y, z] = unplace(plate.pose, vent);
@@ -52,5 +51,5 @@ export function erupt(world: World, vent: Vector, eruption: Eruption): Plate | u
     }
   }
   for (const [node, head] of covered) addLava(data, plate.at(node), time, sum / area - head);
-  return plate;
+  return found;
 }

@@ -3,7 +3,7 @@ import type { Mesh } from "../../mesh/mesh.ts";
 import { edgesAt } from "../../mesh/regions.ts";
 import { plus } from "../../mesh/vector.ts";
 import { overrides, type Plate } from "./plate.ts";
-import { Probe } from "./probe.ts";
+import type { Probe } from "./probe.ts";
 import type { World } from "../world.ts";
 
 /** An entry for each node of a plate's rim. */
@@ -26,13 +26,13 @@ export function smoothingPasses({ spacing }: Mesh): number {
   return Math.max(2, Math.min(10, Math.round((SMOOTHING_LENGTH / spacing) ** 2)));
 }
 
-export function contactsOf(world: World, plate: Plate): Contacts {
+export function contactsOf(world: World, plate: Plate, probe: Probe): Contacts {
   const { mesh, plates } = world, { rim } = plate, own = plates.indexOf(plate);
   const edges = edgesAt(mesh, plate.has, rim, smoothingPasses(mesh), world.scratch);
   const others = new Uint8Array(rim.length).fill(own);
   const speeds = new Float32Array(rim.length), closing = new Float32Array(rim.length);
   const onTop = new Uint8Array(rim.length), collides = new Uint8Array(rim.length);
-  const probe = new Probe(plates), motions = motionsAgainst(world, plate);
+  const motions = motionsAgainst(world, plate);
   const beyond = new Float64Array(3), velocity = new Float64Array(3);
   for (let index = 0; index < rim.length; index++) {
     const node = rim[index], normal = 6 * index;
@@ -43,7 +43,7 @@ export function contactsOf(world: World, plate: Plate): Contacts {
           (tries + 0.2) * mesh.spacing * edges[normal + axis];
       }
       plate.toWorld(beyond, 0, probe.point);
-      found = probe.look(own);
+      found = probe.look(own, 1);
     }
     if (found === 0) continue;
     const other = plates[others[index] = probe.plates[0]], met = probe.nodes[0];

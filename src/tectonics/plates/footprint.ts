@@ -4,6 +4,8 @@ import type { Mesh } from "../../mesh/mesh.ts";
 export class Footprint {
   /** The plate covers nothing this near to a place that it cannot hold. */
   readonly margin: number;
+  /** How often it has taken in another box. */
+  growths = 0;
   /** The parcels in each box, and how many of the boxes around it have any. */
   readonly #held = new Int32Array(32 ** 3);
   readonly #near = new Uint8Array(32 ** 3);
@@ -15,7 +17,7 @@ export class Footprint {
       .map((side) => 2 ** Math.max(0, Math.min(5, Math.floor(Math.log2(side / spacing / 2)))));
     this.#perLength = Float64Array.from(counts, (count, axis) => count / box[axis]);
     this.#last = Int32Array.from(counts, (count) => count - 1);
-    this.margin = Math.max(0, 1 / Math.max(...this.#perLength) - 1.5 * spacing);
+    this.margin = Math.max(2 * spacing, 1 / Math.max(...this.#perLength)) - 1.5 * spacing;
   }
 
   mayHold(point: Float64Array): boolean {
@@ -29,7 +31,9 @@ export class Footprint {
     if (before !== 0 && before + change !== 0) return;
     for (let n = 0; n < 27; n++) {
       const i = (box >> 10) + n % 3 - 1, j = (box >> 5) + (n / 3 | 0) % 3 - 1;
-      this.#near[this.#index(i, j, box + (n / 9 | 0) - 1)] += change;
+      const around = this.#index(i, j, box + (n / 9 | 0) - 1);
+      if (this.#near[around] === 0) this.growths++;
+      this.#near[around] += change;
     }
   }
 

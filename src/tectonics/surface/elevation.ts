@@ -7,11 +7,13 @@ import { gridPartGraph, type PartGraph } from "../../flow/graph.ts";
 import { Router } from "../../flow/router.ts";
 import { cellToWorld, type Grid } from "../../raster/grid.ts";
 import type { Surface } from "../../raster/raster.ts";
+import { weightedQuantile } from "../../mesh/values.ts";
+import { cellMetrics } from "../../raster/metrics.ts";
 import { createCubicSampler } from "../../raster/cubic.ts";
 import { ramp } from "../crust/crust.ts";
 import { gridWith, rasterOf } from "../layers/scene.ts";
 import type { ModelDomain } from "../model_domain.ts";
-import { OCEAN_SHARE } from "./lowlands.ts";
+import type { Settings } from "../world.ts";
 import { keepSeas, type Land, runRivers, writeBack } from "./rivers.ts";
 
 // Chosen by eye, beside ETOPO5. The mesh has had the great rivers, so none cuts faster here than one
@@ -21,13 +23,19 @@ const ERODIBILITY = 0.6, LARGEST_RIVER = 5;
 const MOST_CELLS = 20, USUAL_CELLS = 12;
 // Valleys fade out over this many cells from the edge of a flat map, so that it still tiles.
 const EDGE = 6;
+// The mesh has chosen the seas, so only water under this share of the world is filled here.
+const KEPT_SEA = 0.001;
+// In metres, the land and the sea that share in a change of the shore.
+const COASTAL_PLAIN = 150, SLOPE = 1500;
+// A prime, so that samples do not fall in columns.
+const SAMPLE_STEP = 11;
 
 /** `surface` has a height for each node, not yet scaled. */
 export async function elevationOf(
   domain: ModelDomain,
   surface: Float32Array,
   grid: Grid,
-  seed: number,
+  { seed, landPercent }: Settings,
   context: Context,
 ): Promise<Surface> {
   const key = streamKey(seed, "valleys"), last = context.part(0.6, 1);
@@ -41,10 +49,26 @@ export async function elevationOf(
     values.forEach((height, cell) => cut.values[cell] -= height);
     await addChange(dem, cut, context.part(0.5, 0.6));
   }
+  restoreLand(dem, landPercent);
   await erode(domain, dem, tooFine ? 0 : ERODIBILITY, key, last);
   const { values } = dem, { heightScale } = domain;
   for (let cell = 0; heightScale < 1 && cell < values.length; cell++) values[cell] *= heightScale;
   return dem;
+}
+
+/** Low land beside deep water shrinks when it is sampled. It gets that back as a coastal plain. */
+function restoreLand({ grid, values }: Surface, landPercent: number): void {
+  const { area } = cellMetrics(grid), count = Math.ceil(values.length / SAMPLE_STEP);
+  const samples = new Float32Array(count), weights = new Float64Array(count);
+  for (let at = 0; at < count; at++) {
+    samples[at] = values[at * SAMPLE_STEP], weights[at] = area[at * SAMPLE_STEP / grid.width | 0];
+  }
+  const shore = weightedQuantile(samples, weights, 1 - landPercent / 100), foot = shore - SLOPE;
+  for (let cell = 0; shore < 0 && cell < values.length; cell++) {
+    const above = values[cell] - shore;
+    if (values[cell] >= COASTAL_PLAIN || values[cell] <= foot) continue;
+    values[cell] = above * (above > 0 ? COASTAL_PLAIN / (COASTAL_PLAIN - shore) : -foot / SLOPE);
+  }
 }
 
 async function addChange(
@@ -77,7 +101,7 @@ async function erode(
   const graph = gridPartGraph(flow, steps, flow.basins.labels);
   await context.progress(0.7);
   const { strength, ...land } = landOf(domain, terrain, graph, erodibility, key);
-  const straits = keepSeas(land, OCEAN_SHARE * mesh.space.area, 0);
+  const straits = keepSeas(land, KEPT_SEA * mesh.space.area, 0);
   await context.progress(0.8);
   runRivers(land, { strength, largest: LARGEST_RIVER * mesh.spacing ** 2, drown: erodibility > 0 });
   writeBack(land, straits, dem.values);

@@ -13,7 +13,7 @@ import { keepSeas, type Land, runRivers, writeBack } from "./rivers.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** Water that covers this share of a world is an ocean of its own, and never silts up. */
-export const OCEAN_SHARE = 0.03;
+const OCEAN_SHARE = 0.03;
 
 // Chosen by eye, beside ETOPO5.
 const ABYSS = -3200;
@@ -49,21 +49,16 @@ export async function drainLand(
   context: Context,
 ): Promise<void> {
   const { mesh } = world, key = streamKey(world.settings.seed, "rivers");
-  const route = async (pass: number): Promise<Land> => {
-    const part = context.part(pass / (PASSES + 2), (pass + 1) / (PASSES + 2));
-    return landOf(
-      mesh,
-      heights,
-      await routeMesh(mesh, heights, oceanOf(world, heights), hash(key, pass), part),
-    );
+  const route = async (pass: number, ocean: Uint8Array): Promise<Land> => {
+    const part = context.part(pass / (PASSES + 1), (pass + 1) / (PASSES + 1));
+    return landOf(mesh, heights, await routeMesh(mesh, heights, ocean, hash(key, pass), part));
   };
-  flood(world, heights, siltedLevels(world, await route(0), heights));
-
+  flood(world, heights, siltedLevels(world, await route(0, oceanOf(world, heights)), heights));
   wearDown(world, heights);
 
-  const before = heights.slice();
+  const before = heights.slice(), ocean = oceanOf(world, heights);
   for (let pass = 1; pass <= PASSES; pass++) {
-    const land = await route(pass), { members } = land.graph;
+    const land = await route(pass, ocean), { members } = land.graph;
     const straits = keepSeas(land, OCEAN_SHARE * mesh.space.area, SILTED);
     const strength = new Float32Array(members.length);
     for (let at = 0; at < members.length; at++) {

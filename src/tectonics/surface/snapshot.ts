@@ -30,7 +30,7 @@ export async function snapshotOf(world: World, context: Context): Promise<Snapsh
   const parcelHeights = plates.map((plate) => heightsOf(plate, time));
   function gather(node: number): void {
     for (let axis = 0; axis < 3; axis++) probe.point[axis] = mesh.points[3 * node + axis];
-    const found = probe.look(-1);
+    const found = probe.look(-1, plates.length);
     if (found === 0) return;
     let top = probe.plates[0], parcel = probe.nodes[0];
     for (let rank = 1; rank < found; rank++) {
