@@ -46,6 +46,8 @@ _KIND_COLORS = {
     "plateau": "215,140,60",
     "mountains": "130,90,70",
     "volcano": "200,60,50",
+    "glaciated": "150,200,225",
+    "canyons": "180,85,45",
 }
 
 

@@ -7,6 +7,8 @@ const OUTPUT = join(WORK, "landform.tif");
 /** A name, the algorithm and its flags, and the most times as long as the rivers it may take. */
 const CASES = [
   ["Glaciers", ["glacial-erosion"], 2],
+  ["Rivers in strata", ["river-erosion", "--strata", "mesas"], 2],
+  ["Talus in strata", ["thermal-erosion", "--strata", "canyon"], 2],
 ];
 
 export default async function () {

@@ -224,3 +224,15 @@ testNeeding(NEEDS_REALISM, "a sketched island has the statistics of real land", 
   const [measures] = await realismOf((await island()).output), { skew, decay, grid } = measures;
   assert.ok(skew >= 0 && decay >= 4.2 && grid <= 0.05, JSON.stringify(measures));
 });
+
+Deno.test("a lake that no drawn river reaches is there, wherever it lies", async () => {
+  const corners = [[18, 27], [30, 20], [44, 30], [12, 16]];
+  const lakes = layerOf(
+    "polygon",
+    corners.map(([x, y]) => [[x, y, x, y + 2, x + 2, y + 2, x + 2, y]]),
+  );
+  for (const cellSize of [300, 400]) {
+    const { water } = await sketch({ land: ISLAND.land, lakes, cellSize }, "water");
+    assert.equal(water.features.length, corners.length);
+  }
+});

@@ -138,6 +138,8 @@ function sameInTiles(
       assert.deepEqual(Object.keys(tiled.report).sort(), Object.keys(whole.report).sort());
       const scale = whole.report.erodedVolume ?? 0;
       for (const [name, value] of Object.entries(whole.report)) {
+        if (typeof value === "object") assert.deepEqual(tiled.report[name], value, name);
+        if (typeof value === "object") continue;
         assertClose(
           tiled.report[name],
           value,
@@ -164,6 +166,8 @@ sameInTiles("thermal-erosion", ["output", "change"], {
   distribution: fc.constantFrom("multi-moore", "multi-neumann", "single-moore", "single-neumann"),
   deposit: fc.constantFrom(100, 40),
   smooth: fc.boolean(),
+  strata: fc.constantFrom(undefined, "ledges"),
+  dip: fc.constantFrom(0, 20),
   mask: MASK,
 });
 sameInTiles("coastal-erosion", ["output", "change"], { reach: maybe(between(1, 12)), mask: MASK });

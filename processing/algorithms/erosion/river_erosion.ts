@@ -1,10 +1,12 @@
-import { draftRivers } from "../../../src/erosion/fluvial/plan.ts";
-import { siteOf } from "../../../src/erosion/site.ts";
+import { draftRivers, landToCut } from "../../../src/erosion/fluvial/plan.ts";
+import { type Site, siteOf } from "../../../src/erosion/site.ts";
+import { rockRaster, warnOfThinStrata } from "../../../src/erosion/strata/strata.ts";
 import { erodeByRivers } from "../../../src/erosion/fluvial/river_erosion.ts";
 import { withBands } from "../../../src/raster/bands.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
-import { DEM, SEA_LEVEL, SEED } from "../common.ts";
+import { DEM, PRESET, SEA_LEVEL, SEED } from "../common.ts";
 import { EROSION_OUTPUTS, erosionOutputs, LEDGER, MASK, PRECIPITATION } from "./common.ts";
+import { ROCK, STRATA, STRATA_REPORT, strataOf, strataReport } from "./strata.ts";
 
 const spec = {
   id: "river-erosion",
@@ -13,11 +15,20 @@ const spec = {
   help:
     "Lets rivers carve branching valleys over thousands of years, and lay down what they cut.\n\n" +
     "Each cell wears down by erodibility × area^m × slope^n a year. Sediment builds fans, fills " +
-    "lakes and, with a sea level, makes deltas. With uplift it raises mountains from a plain.",
+    "lakes and, with a sea level, makes deltas. With uplift it raises mountains from a plain, " +
+    "and in strata it cuts mesas and canyons.",
   tiling: "global",
   bytesPerCell: 80,
   parameters: {
     dem: DEM,
+    preset: {
+      ...PRESET,
+      presets: {
+        "mesas": { label: "Mesas and buttes", values: { strata: "mesas" } },
+        "stepped-canyons": { label: "Stepped canyons", values: { strata: "canyon" } },
+        "cuestas": { label: "Cuestas", values: { strata: "mesas", dip: 4 } },
+      },
+    },
     duration: {
       kind: "number",
       unit: "yr",
@@ -26,7 +37,8 @@ const spec = {
       optional: true,
       label: "Duration",
       help: "Longer runs cut deeper and leave less of the original shape; 0 copies the DEM. " +
-        "Unset, it is 100,000, or down to 20,000 where the mountains are only a few cells wide.",
+        "Unset, it is 100,000, or down to 20,000 where the mountains are only a few cells wide; " +
+        "in strata, at most 60,000.",
     },
     timeStep: {
       kind: "number",
@@ -60,6 +72,7 @@ const spec = {
       help: "K: low for hard rock, high for soft. Unset, it is 0.00001 with the usual exponents, " +
         "and with others what erodes this DEM about as fast.",
     },
+    ...STRATA,
     areaExponent: {
       kind: "number",
       unit: "",
@@ -189,6 +202,7 @@ const spec = {
       label: "Drainage area",
       help: "The area that drains through each cell of the new terrain, in m².",
     },
+    rock: ROCK,
     frames: {
       kind: "raster",
       style: "elevation",
@@ -216,6 +230,7 @@ const spec = {
     landslides: { label: "Landslides", kind: "text" },
     meanTalusAngle: { label: "Mean talus angle (90 if nothing slides)", unit: "°" },
     diffusivity: { label: "Diffusivity", unit: "m²/yr" },
+    ...STRATA_REPORT,
   },
 } as const;
 
@@ -226,21 +241,25 @@ type Declaration = typeof spec;
 export const riverErosion: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async (args, context) => {
+    const even = { ...args, strata: undefined }, site = (): Site => siteOf(args.dem, args, context);
+    const strata = await strataOf(args, () => landToCut(site(), even));
+    if (strata) warnOfThinStrata(args.dem, strata, context);
     const { dem, ...settings } = context.draft.coarsen(
       args,
-      (coarsening) => draftRivers(siteOf(args.dem, args, context), args, coarsening),
+      (coarsening) => draftRivers(site(), { ...args, strata }, coarsening),
     );
     const { grid, zUnit } = dem;
-    const result = await erodeByRivers(dem, settings, context.wants, context);
+    const result = await erodeByRivers(dem, { ...settings, strata }, context.wants, context);
     return {
       outputs: {
         ...erosionOutputs(dem, result.heights, settings.seaLevel),
         sediment: () => ({ grid, zUnit, values: result.sediment! }),
         drainageArea: () => ({ grid, values: result.drainageArea! }),
+        rock: () => rockRaster({ grid, zUnit, values: result.bedrock! }, strata),
         frames: () => withBands({ grid, zUnit }, result.frames!),
         history: () => result.history!,
       },
-      report: { ...result.ledger, ...result.chosen },
+      report: { ...result.ledger, ...result.chosen, ...strataReport(strata) },
     };
   },
 );

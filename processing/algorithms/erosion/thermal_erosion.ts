@@ -1,8 +1,11 @@
 import { erodeThermally } from "../../../src/erosion/hillslope/thermal.ts";
+import { landOf, rockRaster, warnOfThinStrata } from "../../../src/erosion/strata/strata.ts";
+import { metresPerHeightUnit, valueRange } from "../../../src/raster/raster.ts";
 import { NO_SEA } from "../../../src/render/run_relief.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
-import { DEM } from "../common.ts";
+import { DEM, PRESET } from "../common.ts";
 import { EROSION_OUTPUTS, erosionOutputs, LEDGER, MASK } from "./common.ts";
+import { ROCK, STRATA, STRATA_REPORT, strataOf, strataReport } from "./strata.ts";
 
 const spec = {
   id: "thermal-erosion",
@@ -14,6 +17,17 @@ const spec = {
   bytesPerCell: 20,
   parameters: {
     dem: DEM,
+    preset: {
+      ...PRESET,
+      presets: {
+        "cliffs-and-scree": { label: "Cliffs and scree", values: { strata: "canyon" } },
+        "ledges": { label: "Ledges", values: { strata: "ledges", deposit: 30 } },
+        "benches": {
+          label: "Bare benches",
+          values: { strata: "mesas", deposit: 0, iterations: 150 },
+        },
+      },
+    },
     iterations: {
       kind: "integer",
       unit: "",
@@ -52,6 +66,7 @@ const spec = {
       help: "The share of the debris that lands; the rest blows away. At 100 the volume is kept " +
         "and valleys fill; at 0 mountains only grow thinner.",
     },
+    ...STRATA,
     distribution: {
       kind: "choice",
       choices: ["multi-moore", "multi-neumann", "single-moore", "single-neumann"],
@@ -70,8 +85,12 @@ const spec = {
     },
     mask: MASK,
   },
-  outputs: EROSION_OUTPUTS,
-  report: { ...LEDGER, talusAngle: { label: "Talus angle (the least, if it varies)", unit: "°" } },
+  outputs: { ...EROSION_OUTPUTS, rock: ROCK },
+  report: {
+    ...LEDGER,
+    talusAngle: { label: "Talus angle (the least, if it varies)", unit: "°" },
+    ...STRATA_REPORT,
+  },
 } as const;
 
 /** @internal */
@@ -81,12 +100,29 @@ type Declaration = typeof spec;
 export const thermalErosion: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async (args, context) => {
+    const strata = await strataOf(
+      args,
+      () => landOf(valueRange(args.dem.values), metresPerHeightUnit(args.dem)),
+    );
+    if (strata) warnOfThinStrata(args.dem, strata, context);
     // Talus spreads by diffusion.
     const { dem, ...settings } = context.draft.coarsen(args, (coarsening) => ({
       iterations: Math.ceil(args.iterations / coarsening ** 2),
     }));
-    const { heights, ledger, talusAngle } = await erodeThermally(dem, settings, context);
-    return { outputs: erosionOutputs(dem, heights, NO_SEA), report: { ...ledger, talusAngle } };
+    const { heights, ledger, talusAngle } = await erodeThermally(
+      dem,
+      { ...settings, strata },
+      context,
+    );
+    const bedrock = (): Float32Array =>
+      heights.map((height, cell) => Math.min(height, dem.values[cell]));
+    return {
+      outputs: {
+        ...erosionOutputs(dem, heights, NO_SEA),
+        rock: () => rockRaster({ ...dem, values: bedrock() }, strata),
+      },
+      report: { ...ledger, talusAngle, ...strataReport(strata) },
+    };
   },
   () => import("./thermal_erosion_tiles.ts"),
 );

@@ -11,7 +11,9 @@ import {
   runThermal,
   thermalReach,
 } from "../../../src/erosion/hillslope/thermal_run.ts";
+import { bedsOn, type Land, landOf } from "../../../src/erosion/strata/strata.ts";
 import { cropped, metricsOf, onLattice, type Tiling } from "../../../src/raster/tiling.ts";
+import { strataOf, strataReport, strataScales } from "./strata.ts";
 import type { thermalErosion } from "./thermal_erosion.ts";
 import type { Resolved } from "../../declaration/values.ts";
 import { type MethodFor, type Stage, summed, type Task } from "../../declaration/tiles/method.ts";
@@ -25,8 +27,10 @@ const HALO_SHARE = 1 / 12;
 
 export const method: MethodFor<Resolved<typeof thermalErosion.spec>> = (
   args,
-  { metresPerUnit, metrics, grid, inputs },
+  { metresPerUnit, metrics, grid, inputs, wants },
 ) => {
+  if (wants("rock")) return "rock";
+  const landIn = (task: Task): Land => landOf(surveyOf(task).range, metresPerUnit);
   const { iterations, deposit } = args, reach = thermalReach(args);
   const perRound = ({ tile }: Tiling): number =>
     Math.max(1, Math.floor(HALO_SHARE * Math.min(tile.width, tile.height) / reach));
@@ -48,11 +52,18 @@ export const method: MethodFor<Resolved<typeof thermalErosion.spec>> = (
         : await tiling.gather(around, (piece) =>
           scratch.read(`round-${index}`, piece, Float32Array));
       const quantum = heightQuantum(surveyOf(task).range);
+      const strata = await strataOf(args, () => landIn(task));
       const terrain = {
         values: narrowed(before),
         metrics: metricsOf(metrics, around),
         metresPerUnit,
         quantum,
+        layers: strata && {
+          strata,
+          beds: bedsOn(grid, metresPerUnit, strata),
+          corner: around,
+          original: narrowed(index === 0 ? before : await exactHeights(task, around)),
+        },
       };
       const talusAngle = await overlayIn(task, "talusAngle", around) ?? talusOf(task);
       const settings = {
@@ -89,7 +100,7 @@ export const method: MethodFor<Resolved<typeof thermalErosion.spec>> = (
 
   const surveys = args.talusAngle === undefined && !inputs.overlays.has("talusAngle");
   return {
-    bytesPerCell: 44,
+    bytesPerCell: args.strata ? 60 : 44,
     halo: { cols: reach, rows: reach },
     joinsRims: false,
     scratchBytesPerCell: (tiling) => 4 * Math.min(2, roundsOf(tiling) - 1),
@@ -127,7 +138,8 @@ export const method: MethodFor<Resolved<typeof thermalErosion.spec>> = (
           `Nothing changed: no debris moved at ${talusAngle}°. Try a lower talus-angle.`,
         );
       }
-      return { ...thermalLedger(sums, deposit), talusAngle };
+      const scales = args.strata === undefined ? undefined : strataScales(args, landIn(task));
+      return { ...thermalLedger(sums, deposit), talusAngle, ...strataReport(scales) };
     },
   };
 };

@@ -40,8 +40,8 @@ export const SKETCH_SPEC = {
       optional: true,
       attributes: { kind: AREA_KINDS, height: "length" },
       label: "Areas",
-      help: "Tracts of one kind of land, with the fields kind (plain, hills, plateau, mountains " +
-        "or volcano) and height. Later ones lie over earlier ones.",
+      help: "Tracts of one kind of land, with the fields kind (plain, hills, plateau, mountains, " +
+        "volcano, glaciated or canyons) and height. Later ones lie over earlier ones.",
     },
     rivers: {
       kind: "vector",

@@ -1,6 +1,8 @@
 import type { Context } from "../../../src/core/context.ts";
+import { warnOfCoarseCells } from "../../../src/erosion/glacial/plan.ts";
 import { cellMetrics, meanCellSize } from "../../../src/raster/metrics.ts";
 import { type Field, type Raster, valueRange } from "../../../src/raster/raster.ts";
+import { cirqueWidthOfSketch } from "../../../src/terrain/sketch/glaciated.ts";
 import { sketch } from "../../../src/terrain/sketch/sketch.ts";
 import type { Layer } from "../../../src/vector/layer.ts";
 import type { Picture } from "../../../src/raster/picture.ts";
@@ -17,6 +19,9 @@ export const sketchTerrain: Algorithm<Declaration> = defineAlgorithm(
   async (args, context) => {
     const { grid, drawing, settings, rainOnGrid } = await sketchInputs(args, context);
     const { heights, plan } = await sketch(grid, drawing, settings, context.part(0, 0.9));
+    if (!context.draft.isCoarse && plan.design.areas.some(({ kind }) => kind === "glaciated")) {
+      warnOfCoarseCells(grid, cirqueWidthOfSketch(grid), context);
+    }
     const dem = { grid, values: heights, zUnit: "m" as const };
     const wanted = [
       "output",
@@ -55,7 +60,7 @@ async function trace(
 ): Promise<Waters> {
   const precipitation = typeof rain === "number" ? rain : { grid: dem.grid, values: rain };
   const sea = valueRange(dem.values).min <= 0 ? { seaLevel: 0 } : {};
-  // Only drawn lakes are there to find.
+  // Only lakes that were drawn, or left by ice, are there to find.
   const args = { dem, precipitation, minLakeArea: 0, minLakeDepth: 0.01, ...sea };
   const rivers = runnableIn(await import("../water/rivers.ts"));
   return (await rivers.execute(args, wanted, context)).outputs as Waters;

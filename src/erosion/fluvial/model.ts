@@ -17,6 +17,7 @@ import { talusOfAngles, talusOfSite } from "../hillslope/talus.ts";
 import { fieldOn } from "../levels.ts";
 import type { Level, Model } from "../pyramid.ts";
 import { shoreline } from "../shoreline.ts";
+import { outcrops } from "../strata/outcrops.ts";
 import { uplift } from "../uplift.ts";
 import { deltas } from "./deltas.ts";
 import { floodplains } from "./floodplains.ts";
@@ -90,15 +91,17 @@ export class RiverModel implements Model {
     const spread = plan.diffusivity * plan.timeStep;
     const held = spread > 0 && rim &&
       creepToBaseLevel(ground, { spread, rim, spare: graph.areas }, workspace, context);
+    const talus = slides ? this.#talus(scales) : 0, even = this.#law(site);
+    const rock = plan.strata && outcrops(level, graph, plan.strata, { ...even, talus }, context);
+    const law = { ...even, strength: (rock ?? even).strength };
     return [
       rivers,
       rim && uplift(ground, rise!, rim, context),
       held && held.forecast,
-      settles
-        ? this.#transport(scales)
-        : incision({ ground, graph, law: this.#law(site) }, slides, context),
+      rock,
+      settles ? this.#transport(scales, law) : incision({ ground, graph, law }, slides, context),
       settles && ground.sea && this.#deltas(scales),
-      slides && this.#landslides(scales),
+      slides && this.#landslides(scales, rock?.talus ?? talus),
       settles && plan.pace > 0 && this.#floodplains(scales),
       held ? held.correct : spread > 0 && creep(ground, spread, workspace, context),
       ground.sea && (sinks || (settles && finest)) && shoreline(ground, site.grid, sinks),
@@ -116,10 +119,13 @@ export class RiverModel implements Model {
     };
   }
 
-  #transport({ site, ground, workspace, network: { graph }, size, slope }: Scales): Process {
+  #transport(
+    { ground, workspace, network: { graph }, size, slope }: Scales,
+    law: StreamPower,
+  ): Process {
     const cell = meanCellSize(this.#finest.metrics);
     const fan = { slope: FAN * slope, area: FAN_CELLS * cell * cell, cover: COVER * slope * cell };
-    const { deposition } = this.#plan, law = this.#law(site), shallow = SHALLOW * slope * size;
+    const { deposition } = this.#plan, shallow = SHALLOW * slope * size;
     return transport({ ground, graph, law, deposition, shallow, fan }, workspace, this.#context);
   }
 
@@ -128,8 +134,8 @@ export class RiverModel implements Model {
     return deltas(ground, { share, taper, owed: this.#owed, steps: finest ? steps : undefined });
   }
 
-  #landslides({ site, ground, network, size, slope, finest, rim }: Scales): Process {
-    const { talusAngle, erodibility, deposition, pace, seed } = this.#plan;
+  #talus({ site, slope, finest }: Scales): Field {
+    const { talusAngle, seed } = this.#plan;
     const talus = talusAngle === undefined
       ? talusOfSite(
         site,
@@ -139,6 +145,11 @@ export class RiverModel implements Model {
       )
       : fieldOn(site, this.#finest, talusOfAngles(talusAngle, site.metresPerUnit));
     this.meanTalusAngle = degreesOf(meanOf(talus) * site.metresPerUnit);
+    return talus;
+  }
+
+  #landslides({ site, ground, network, size, rim }: Scales, talus: Field): Process {
+    const { erodibility, deposition, pace } = this.#plan;
     // Rock that is harder than most slides more slowly. A number and a raster of it must agree.
     const relative = this.#field(site, erodibility, 1 / meanOf(erodibility), site.mask);
     const capped = (value: number): number => value > 0.9999 ? 1 : value;

@@ -3,9 +3,10 @@
 import { ParameterError } from "../../core/errors.ts";
 import { meanSlope, smoothness } from "../../raster/gradients.ts";
 import { meanCellSize } from "../../raster/metrics.ts";
-import type { Field } from "../../raster/raster.ts";
+import { type Field, valueRange } from "../../raster/raster.ts";
 import { meanOf, USUAL_PRECIPITATION } from "../fields.ts";
 import type { Site } from "../site.ts";
+import { type Land, landOf, type Strata } from "../strata/strata.ts";
 import { levelsFor } from "../pyramid.ts";
 
 export interface RiverSettings {
@@ -24,6 +25,7 @@ export interface RiverSettings {
   readonly precipitation: Field;
   readonly routing: "d8" | "random";
   readonly seed: number;
+  readonly strata?: Strata;
 }
 
 type Chosen = "duration" | "timeStep" | "levels" | "erodibility" | "diffusivity" | "landslides";
@@ -48,6 +50,8 @@ const CELLS_PER_STEP = 0.33, CREEP = 0.005;
 const LEVEL_SMOOTH = 0.77;
 // For one to four levels, their shares of the steps, from the finest up.
 const LEVEL_SHARES = [[1], [1, 1], [1, 2, 2], [2, 5, 5, 3]];
+// Cliffs need more of the steps on fine cells, and soft layers would be gone in the usual time.
+const LAYERED_LEVELS = 3, LAYERED_SHARE = 0.6;
 const FEWEST_STEPS = 20, MOST_CHOSEN_STEPS = 200, MOST_STEPS = 1e6;
 // In cells: the half-width of a ridge.
 const RIDGE = 20;
@@ -73,7 +77,9 @@ export function planRivers(site: Site, given: RiverSettings): RiverPlan {
   const steps = stepCount(duration, given.timeStep, yearlyPace);
   const timeStep = steps > 0 ? duration / steps : 1;
   const asWritten = given.timeStep !== undefined || given.diffusivity !== undefined;
-  const wanted = given.levels ?? (asWritten ? 1 : suitableLevels(site, raisedSlope));
+  const most = given.strata ? LAYERED_LEVELS : Infinity;
+  const wanted = given.levels ??
+    (asWritten ? 1 : Math.min(most, suitableLevels(site, raisedSlope)));
   const levels = levelsFor(site, Math.min(steps, wanted));
   return {
     ...given,
@@ -106,6 +112,16 @@ export function draftRivers(
   return { duration, timeStep, levels, erodibility, diffusivity, landslides };
 }
 
+/** The land above the sea, with the relief that uplift will give it if that is more. */
+export function landToCut(site: Site, given: RiverSettings): Land {
+  const { min, max } = valueRange(site.heights), { raisedSlope } = planRivers(site, given);
+  const { top, relief } = landOf(
+    { min: Math.max(min, site.seaHeight ?? min), max },
+    site.metresPerUnit,
+  );
+  return { top, relief: Math.max(relief, 2 * RIDGE * raisedSlope * meanCellSize(site.metrics)) };
+}
+
 /** The mean slope of a site, in metres for each metre, unless `least` is more. */
 export function usualSlope(
   { heights, metrics, outlets, metresPerUnit }: Site,
@@ -115,10 +131,15 @@ export function usualSlope(
 }
 
 /** Where mountains are only a few cells wide, as on a continent, a full run would level them. */
-function suitableDuration({ heights, width, outlets }: Site, { uplift }: RiverSettings): number {
+function suitableDuration(
+  { heights, width, outlets }: Site,
+  { uplift, strata }: RiverSettings,
+): number {
   if (meanOf(uplift) !== 0) return USUAL_DURATION;
   const share = (smoothness(heights, width, SMOOTHNESS_SPAN, outlets) / SMOOTH) ** 2;
-  return rounded(USUAL_DURATION * Math.max(LEAST_SHARE, Math.min(1, share)));
+  return rounded(
+    USUAL_DURATION * Math.max(LEAST_SHARE, Math.min(strata ? LAYERED_SHARE : 1, share)),
+  );
 }
 
 /** A level whose cells are as wide as the DEM's valleys would bury them. */

@@ -11,7 +11,7 @@ import { siteOf, type SiteSettings } from "../site.ts";
 import { RiverModel } from "./model.ts";
 import { planRivers, type RiverPlan, type RiverSettings } from "./plan.ts";
 
-export type RiverOutput = "sediment" | "drainageArea" | "frames" | "history";
+export type RiverOutput = "sediment" | "drainageArea" | "frames" | "history" | "rock";
 
 /** What was chosen or given. Of a field, its mean. */
 export type Chosen =
@@ -23,6 +23,8 @@ export interface RiverResult {
   readonly ledger: Ledger;
   readonly chosen: Chosen;
   readonly sediment?: Float32Array;
+  /** The heights of the bedrock, less any uplift. */
+  readonly bedrock?: Float32Array;
   readonly drainageArea?: Float32Array;
   readonly frames?: readonly Band[];
   readonly history?: AttributeTable;
@@ -38,7 +40,7 @@ export async function erodeByRivers(
 ): Promise<RiverResult> {
   const site = siteOf(dem, settings, context), plan = planRivers(site, settings);
   const { duration, timeStep, levels, diffusivity, landslides, erodibility, schedule } = plan;
-  const model = new RiverModel(site, plan, wants("sediment"), context);
+  const model = new RiverModel(site, plan, wants("sediment") || wants("rock"), context);
   const frameInterval = settings.frameInterval ?? (duration / USUAL_FRAMES || 1);
   const history = wants("frames") || wants("history")
     ? new History(site, model, { duration, timeStep, frameInterval }, wants("frames"), context)
@@ -59,6 +61,7 @@ export async function erodeByRivers(
         ...{ landslides, meanTalusAngle: model.meanTalusAngle, diffusivity },
       },
       sediment: wants("sediment") ? heights.map((_, cell) => coverAt(ground, cell)) : undefined,
+      bedrock: wants("rock") ? ground.bedrock : undefined,
       drainageArea: wants("drainageArea")
         ? await drainageAreas(ground, model, context.part(0.95, 1))
         : undefined,

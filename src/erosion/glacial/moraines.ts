@@ -13,8 +13,8 @@ type MoraineTasks = Record<"shape" | "drop", (part: number, first: number, value
 // All were chosen by eye. In radii from the middle line: each ridge's place and half its width.
 const RIDGES = [{ at: 1.2, width: 0.4, height: 1 }, { at: 0.65, width: 0.25, height: 0.35 }];
 // Against the rise of a trough's side over the radius: a ridge's height. Against that over a
-// cirque's width: the knob that would push a ridge aside by a radius.
-const HEIGHT = 0.27, HUMMOCK = 0.6;
+// cirque's width: the knob that would push a ridge aside by a radius, and what it adds to its height.
+const HEIGHT = 0.27, HUMMOCK = 0.6, GAPS = 7;
 // Against a trough's side, the slope on which half as much till stays.
 const SLIPPING = 1;
 // The melt from which ridges have their full height, and the most of all worn rock that they hold.
@@ -59,7 +59,7 @@ export default function createTasks(shared: Shared): MoraineTasks {
 function margin({ ground, radii, balance, steepness, cirqueWidth }: Shared): Stroke {
   const [nearest, tills] = ground.scratch;
   return (node, start, end, offset, stride, aside) => {
-    const size = Math.min(radii[node], cirqueWidth);
+    const size = Math.min(radii[node], cirqueWidth / 2);
     const height = HEIGHT * steepness * size * Math.min(1, -balance[node] / FULL_MELT);
     for (let cell = start; cell < end; cell++, offset += stride) {
       const square = offset * offset + aside;
@@ -88,6 +88,8 @@ function shape(
     const steep = ((east / dx[row]) ** 2 + (south / dy[row]) ** 2) /
       (2 * SLIPPING * steepness) ** 2;
     const knob = knobs[cell] / (HUMMOCK * steepness * cirqueWidth);
+    // Where the hummocks are low, streams find a gap.
+    const hummock = Math.max(0, Math.min(1.3, 0.9 + GAPS * knob));
     let ridge = 0;
     for (const { at, width, height } of RIDGES) {
       ridge += height * Math.max(0, 1 - Math.abs(distance - knob - at) / width) ** 1.3;
@@ -95,7 +97,7 @@ function shape(
     const weight = Math.min(1, fieldAt(work, cell)) * (mask ? mask[cell] : 1);
     // Waves take what would stand in the sea, and dam a fjord.
     tills[cell] = heights[cell] > seaHeight
-      ? tills[cell] * weight * ridge / (1 + steep * steep) || 0
+      ? tills[cell] * weight * hummock * ridge / (1 + steep * steep) || 0
       : 0;
     volume += tills[cell] * area[row];
   }

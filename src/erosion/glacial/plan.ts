@@ -27,9 +27,10 @@ export interface GlacierPlan extends Required<GlacierSettings> {
   readonly steepness: number;
 }
 
-// Chosen by eye on Aigüestortes: a cirque's width in metres, the cells that it needs, and how many
-// must fit across a small map.
-const CIRQUE = 700, CIRQUE_CELLS = 4, FEWEST_CIRQUES = 14;
+/** The width of a cirque in metres, chosen by eye on Aigüestortes. */
+export const CIRQUE = 700;
+// The cells that it needs, and how many must fit across a small map.
+const CIRQUE_CELLS = 4, FEWEST_CIRQUES = 14;
 // A trough's side against the usual slope, and at most.
 const STEEPNESS = 1.5, STEEPEST = 0.6;
 const SAMPLES = 2 ** 16;
@@ -65,7 +66,7 @@ export function warnOfCoarseCells(grid: Grid, given: number | undefined, { warn 
   warn(
     `Cells of ${size} m are too coarse for cirques ${width} m wide, so ` +
       (given ? "they will hardly show" : "cirques and troughs are made larger than life") +
-      `. Cells of ${width / CIRQUE_CELLS} m or less would do; refine-terrain makes them.`,
+      `. Cells of ${width / CIRQUE_CELLS} m or less would do.`,
   );
 }
 

@@ -4,6 +4,7 @@ import { sound, type Soundings, warnOfSoundings } from "../../flow/sea/guess.ts"
 import { cellMetrics } from "../../raster/metrics.ts";
 import { type Field, metresPerHeightUnit, type Surface, valueRange } from "../../raster/raster.ts";
 import { type Ledger, volumeChange } from "../ledger.ts";
+import { bedsOn, type Strata } from "../strata/strata.ts";
 import { degreesOf, forSlopes, SlopeHistogram, surveySpacing } from "../../raster/slope_survey.ts";
 import {
   heightQuantum,
@@ -17,12 +18,25 @@ const STABLE_SHARE = 0.6;
 
 export async function erodeThermally(
   dem: Surface,
-  settings: Omit<ThermalSettings, "talusAngle"> & { talusAngle?: Field },
+  settings: Omit<ThermalSettings, "talusAngle"> & { talusAngle?: Field; strata?: Strata },
   context: Context,
 ): Promise<{ heights: Float32Array; ledger: Ledger; talusAngle: number }> {
-  const { values } = dem;
+  const { values } = dem, { strata } = settings;
   const metrics = cellMetrics(dem.grid), metresPerUnit = metresPerHeightUnit(dem);
-  const terrain = { values, metrics, metresPerUnit, quantum: heightQuantum(scanCells(values)) };
+  const layers = strata &&
+    {
+      strata,
+      beds: bedsOn(dem.grid, metresPerUnit, strata),
+      corner: { col: 0, row: 0 },
+      original: values,
+    };
+  const terrain = {
+    values,
+    metrics,
+    metresPerUnit,
+    quantum: heightQuantum(scanCells(values)),
+    layers,
+  };
   let { talusAngle } = settings;
   if (talusAngle === undefined) {
     const slopes = new SlopeHistogram();

@@ -4,6 +4,7 @@ import { withPool } from "../../compute/pool.ts";
 import type { Context } from "../../core/context.ts";
 import type { CellMetrics } from "../../raster/metrics.ts";
 import type { Field } from "../../raster/raster.ts";
+import { type LayeredBlock, layeredTalus } from "../strata/talus.ts";
 import { RECORD_LENGTH, writeEdgeRecords } from "./thermal_edges.ts";
 import {
   BAND_ROWS,
@@ -36,6 +37,7 @@ export interface ThermalTerrain {
   metresPerUnit: number;
   /** From `heightQuantum`. */
   quantum: number;
+  layers?: LayeredBlock;
 }
 
 const ERODING = 0, SMOOTHING = 1;
@@ -56,7 +58,7 @@ export function thermalReach(
 
 /** The new heights, and the iterations that changed any. */
 export async function runThermal(
-  { values, metrics, metresPerUnit, quantum }: ThermalTerrain,
+  { values, metrics, metresPerUnit, quantum, layers }: ThermalTerrain,
   { iterations, talusAngle, abrasion, deposit, distribution, smooth, mask }: ThermalSettings,
   context: Context,
 ): Promise<{ heights: Float32Array; activeIterations: number }> {
@@ -69,7 +71,7 @@ export async function runThermal(
   const { memory, arrays } = createArena({
     first: [Float32Array, padded],
     second: [Float32Array, padded],
-    tangents: [Float32Array, typeof talusAngle === "number" ? 0 : padded],
+    tangents: [Float32Array, typeof talusAngle === "number" && !layers ? 0 : padded],
     mask: [Float32Array, mask ? padded : 0],
     choices: [Int32Array, single ? padded : 0],
     eroding: [Float32Array, (height + 1) * RECORD_LENGTH],
@@ -87,6 +89,17 @@ export async function runThermal(
     joined: sharedArray(Int32Array, 1),
     awake: sharedArray(Uint8Array, bands * blocks).fill(1),
     changed: arrays.changed,
+    layered: layers && {
+      ...layeredTalus(
+        layers,
+        typeof talusAngle === "number"
+          ? Math.fround(tangentOf(talusAngle))
+          : talusAngle.map(tangentOf),
+        quantum,
+        metrics.dx.map((dx, row) => metresPerUnit / Math.hypot(dx, metrics.dy[row])),
+      ),
+      tangents: arrays.tangents,
+    },
     rules: [
       [
         pointer(arrays.eroding),
@@ -105,7 +118,7 @@ export async function runThermal(
     writeEdgeRecords(arrays.eroding, metrics, neighbours, abrasion / 100, unit);
     if (smooth) writeEdgeRecords(arrays.smoothing, metrics, "moore", SMOOTHING_STRENGTH, unit);
     if (mask) pad(mask, arrays.mask, layout, 1, 0);
-    if (typeof talusAngle !== "number") {
+    if (typeof talusAngle !== "number" && !layers) {
       pad(talusAngle.map(tangentOf), arrays.tangents, layout, 1, 0);
     }
     let [z, next] = [arrays.first, arrays.second];
@@ -120,6 +133,10 @@ export async function runThermal(
     let done = 0;
     for (; done < iterations; done++) {
       await context.progress(done / iterations);
+      if (layers) {
+        pool.run("expose", bands, z.byteOffset);
+        joinSeam(arrays.tangents, layout);
+      }
       if (single) {
         pool.run("choose", bands, ERODING, z.byteOffset);
         joinSeam(arrays.choices, layout);

@@ -2,6 +2,7 @@
 import { WASM } from "../../compute/kernels/thermal.ts";
 import { instantiate } from "../../compute/memory.ts";
 import type { Work } from "../../compute/pool.ts";
+import { type LayeredTalus, writeTangents } from "../strata/talus.ts";
 
 /** Cells of padding left of each row, and at least as many right of it. */
 export const PAD = 8;
@@ -33,6 +34,8 @@ export interface Shared {
   /** For each block: whether to compute it, and whether it then changed. */
   awake: Uint8Array;
   changed: Uint8Array;
+  /** For layered rock, and the tangents that it rewrites. */
+  layered?: LayeredTalus & { tangents: Float32Array };
 }
 
 interface Kernel {
@@ -43,6 +46,7 @@ interface Kernel {
 }
 
 type ThermalTasks = {
+  expose(band: number, z: number): void;
   choose(band: number, rule: number, z: number): void;
   erode(band: number, rule: number, z: number, next: number): void;
 };
@@ -68,6 +72,16 @@ export default function createTasks(shared: Shared): ThermalTasks {
   }
 
   return {
+    expose(band, z): void {
+      const layered = shared.layered!, { tangents } = layered;
+      const heights = new Float32Array(tangents.buffer, z, tangents.length);
+      forAwakeRuns(band, ([firstRow, endRow, left, right]) => {
+        const cols = [left / 4 - PAD, Math.min(width, right / 4 - PAD)];
+        for (let row = firstRow; row < endRow; row++) {
+          writeTangents(layered, heights, tangents, [row - 1, row * stride + PAD, ...cols]);
+        }
+      });
+    },
     choose(band, rule, z): void {
       kernel.setRule(...rules[rule]);
       forAwakeRuns(band, (rectangle) => kernel.choose(z, ...rectangle));

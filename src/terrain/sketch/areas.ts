@@ -21,6 +21,8 @@ const STYLES: Record<AreaKind, Style> = {
   plateau: { height: 0.36, maturity: 0.35, grain: 0.04, edge: 0.05, variety: 0.025 },
   mountains: { height: 0.85, maturity: 6, grain: 0.04, edge: 0.7, variety: 0.45 },
   volcano: { height: 1, maturity: 0.55, grain: 0.035, edge: 0, variety: 0 },
+  glaciated: { height: 0.85, maturity: 4, grain: 0.05, edge: 0.5, variety: 0.3 },
+  canyons: { height: 0.5, maturity: 1.7, grain: 0.045, edge: 0.05, variety: 0.01 },
 };
 // Against a volcano's radius, that of its crater.
 const CRATER = 0.07;
@@ -46,10 +48,13 @@ export function addArea(design: Design, shape: Shape): boolean {
   }
   weights.forEach((weight, cell) => blend(design, cell, character, weight));
   // A cliff needs its own character at its foot too.
-  for (let cell = 0; kind === "plateau" && cell < top.length; cell++) {
-    blend(design, cell, character, smoothstep(2.5 + depths[cell] / (0.1 * size)));
+  for (let cell = 0; (kind === "plateau" || kind === "canyons") && cell < top.length; cell++) {
+    const weight = smoothstep(2.5 + depths[cell] / (0.1 * size));
+    blend(design, cell, character, weight);
+    if (weight > 0) weights.set(cell, weight);
   }
-  if (kind === "mountains" || kind === "volcano") design.zones.push({ height, weights });
+  if (["mountains", "volcano", "glaciated"].includes(kind)) design.zones.push({ height, weights });
+  design.areas.push({ kind, height, weights });
   return true;
 }
 

@@ -60,6 +60,10 @@ export class Channels {
       // A drawn line is straighter than any river; it may stray by a little over a cell.
       this.#grow(course.map(([col, row]): Course[0] => [col * across, row * down]), bends);
     }
+    // A course that ends on a shore may stop a cell short of the water.
+    for (let left; (left = [...this.#lakes.keys()].filter((it) => !this.#nodes.has(it))).length;) {
+      if (!this.#leadOut(left)) break;
+    }
     this.#addBanks();
   }
 
@@ -162,10 +166,15 @@ export class Channels {
     for (const cell of cells) {
       if (this.#sea[cell] || this.#nodes.has(cell)) last = this.#nodes.get(cell);
       else if (last && this.#neighbours(cell).includes(last.cell)) last = this.#join(cell, last);
-      else {for (const link of this.#wayOut(cell)) {
-          last = this.#nodes.get(link) ?? this.#join(link, this.#beside(link));
-        }}
+      else last = this.#leadOut([cell]) ?? last;
     }
+  }
+
+  /** Joins the one of some cells that has the shortest way out. */
+  #leadOut(cells: number[]): Node | undefined {
+    return this.#wayOut(cells).map((link) =>
+      this.#nodes.get(link) ?? this.#join(link, this.#beside(link))
+    ).at(-1);
   }
 
   /** The node that is farthest downstream beside a cell, unless the sea is there. */
@@ -189,9 +198,9 @@ export class Channels {
     return first;
   }
 
-  /** The shortest way from a cell beside the sea, an edge or the tree, to this one. */
-  #wayOut(start: number): number[] {
-    const from = new Map([[start, -1]]);
+  /** The shortest way from a cell beside the sea, an edge or the tree, to one of these. */
+  #wayOut(starts: number[]): number[] {
+    const from = new Map(starts.map((start) => [start, -1]));
     for (const [cell] of from) {
       const around = this.#neighbours(cell);
       if (around.length < 8 || around.some((it) => this.#sea[it] || this.#nodes.has(it))) {

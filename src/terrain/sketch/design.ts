@@ -2,6 +2,7 @@
 // size, so that a draft and a full run carve the same land.
 import type { Position } from "../../vector/layer.ts";
 import { type Canvas, smoothstep } from "./canvas.ts";
+import type { AreaKind } from "./drawing.ts";
 
 /** Lengths that suit a map, in metres. A continent is not an enlarged island. */
 export interface Scale {
@@ -18,6 +19,11 @@ export interface Zone {
   readonly weights: Map<number, number>;
   /** Set if the height is that of this very place. */
   readonly summit?: Position;
+}
+
+/** A polygon of `areas`, for the kinds that are shaped further once the land is carved. */
+export interface Area extends Pick<Zone, "height" | "weights"> {
+  readonly kind: AreaKind;
 }
 
 /** How a kind of land looks. */
@@ -37,6 +43,7 @@ export interface Design extends Record<keyof Character, Float32Array> {
   /** Metres inland of the drawn coast; below 0 at sea. */
   readonly inland: Float32Array;
   readonly zones: Zone[];
+  readonly areas: Area[];
 }
 
 /** How far an age is past that of sharp ridges, from 0 to 1. */
@@ -77,7 +84,18 @@ export function lowlandDesign(canvas: Canvas, inland: Float32Array, scale: Scale
     maturity,
     grain,
     zones: [],
+    areas: [],
   };
+}
+
+/** Where an area lies on another grid of the same ground, less what later ones cover. */
+export function weightsOn(canvas: Canvas, design: Design, area: Area): Float32Array {
+  const weights = new Float32Array(design.top.length);
+  area.weights.forEach((weight, cell) => weights[cell] = weight);
+  for (const later of design.areas.slice(design.areas.indexOf(area) + 1)) {
+    later.weights.forEach((weight, cell) => weights[cell] *= 1 - weight);
+  }
+  return canvas.taken(weights, design.canvas);
 }
 
 /** Gives a cell a `weight`, from 0 to 1, of a character. */

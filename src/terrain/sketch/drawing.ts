@@ -5,7 +5,15 @@ import { nameKey } from "../../table/table_columns.ts";
 import type { Feature, Layer, Position } from "../../vector/layer.ts";
 import { pathsOf } from "../../vector/shapes.ts";
 
-export const AREA_KINDS = ["plain", "hills", "plateau", "mountains", "volcano"] as const;
+export const AREA_KINDS = [
+  "plain",
+  "hills",
+  "plateau",
+  "mountains",
+  "volcano",
+  "glaciated",
+  "canyons",
+] as const;
 export type AreaKind = typeof AREA_KINDS[number];
 
 export const SKETCH_LAYERS = ["land", "ranges", "peaks", "areas", "rivers", "lakes"] as const;
@@ -34,6 +42,10 @@ const OTHER_KINDS: Record<string, AreaKind> = {
   hill: "hills",
   mesa: "plateau",
   mountain: "mountains",
+  glacier: "glaciated",
+  glacial: "glaciated",
+  fjords: "glaciated",
+  canyon: "canyons",
 };
 // Metres: twice the height of Olympus Mons, and the Earth's radius.
 const HIGHEST = 50_000, WIDEST = 6.4e6;

@@ -2,14 +2,17 @@ import type { Context } from "../../core/context.ts";
 import { descend, type Level } from "../../erosion/pyramid.ts";
 import { describeSize, type Grid } from "../../raster/grid.ts";
 import { Canvas } from "./canvas.ts";
+import { stepCanyons } from "./canyons.ts";
 import { type Carving, SketchPyramid } from "./carve.ts";
 import { digSeaFloor, drown } from "./coast.ts";
 import type { Drawing } from "./drawing.ts";
+import { glaciate } from "./glaciated.ts";
 import { zoneFactors } from "./heights.ts";
 import { digLakes } from "./lakes.ts";
 import { planSketch, type SketchPlan, type SketchSettings } from "./plan.ts";
 
 export const SKETCH_BYTES_PER_CELL = 80;
+const ICE_BYTES_PER_CELL = 110;
 
 /** Heights in metres, with the sea at 0. */
 export async function sketch(
@@ -18,16 +21,25 @@ export async function sketch(
   settings: SketchSettings,
   context: Context,
 ): Promise<{ heights: Float32Array; plan: SketchPlan }> {
+  const hasIce = drawing.areas.some(({ kind }) => kind === "glaciated"), carved = hasIce ? 0.55 : 1;
   context.requireMemory(
-    grid.width * grid.height * SKETCH_BYTES_PER_CELL,
+    grid.width * grid.height * (SKETCH_BYTES_PER_CELL + (hasIce ? ICE_BYTES_PER_CELL : 0)),
     `A terrain of ${describeSize(grid)}`,
   );
   const canvas = new Canvas(grid, settings.seed),
     plan = planSketch(canvas, drawing, settings, context);
   const pyramid = new SketchPyramid(canvas, plan, settings, context);
   const atEnd = (level: Level): Promise<Float32Array> =>
-    finish(level, pyramid.carving!, plan, context.part(0.85, 1));
-  return { heights: await descend(pyramid, { atEnd }, context.part(0.1, 0.85)), plan };
+    finish(level, pyramid.carving!, plan, context.part(0.85 * carved, carved));
+  const land = await descend(pyramid, { atEnd }, context.part(0.1, 0.85 * carved));
+  const heights = await glaciate(
+    land,
+    plan.design,
+    pyramid.carving!,
+    settings.seed,
+    context.part(carved, 1),
+  );
+  return { heights, plan };
 }
 
 async function finish(
@@ -45,6 +57,7 @@ async function finish(
       if (!held[cell]) heights[cell] *= factors[cell];
     }
   }
+  stepCanyons(heights, design, carving);
   drown(heights, canvas, coast, plan.roughness);
   for (let cell = 0; cell < held.length; cell++) {
     held[cell] |= coast.sea[cell];
