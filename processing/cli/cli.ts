@@ -1,5 +1,5 @@
 import { type Context, createContext, type RunOptions } from "../../src/core/context.ts";
-import { type ErrorCode, ParameterError, TerrarillError } from "../../src/core/errors.ts";
+import { type ErrorCode, ParameterError } from "../../src/core/errors.ts";
 import { VERSION } from "../../src/core/version.ts";
 import { CATALOG_IDS, loadSpec, loadSpecs, runCatalogJob } from "../catalog.ts";
 import { describe, summaryOf } from "../declaration/description.ts";
@@ -7,7 +7,7 @@ import type { Job } from "../run/job/job.ts";
 import { requireKnown } from "../declaration/names.ts";
 import { parseJob, parseWords, refuseExtra, settingsOf } from "./flags.ts";
 import { algorithmHelp, algorithmList, generalHelp } from "./help.ts";
-import { jsonReporter, print, type Reporter, textReporter } from "./reporters.ts";
+import { explain, jsonReporter, print, type Reporter, textReporter } from "./reporters.ts";
 import { readJob } from "./stdin_job.ts";
 
 export const EXIT_CODES: Readonly<Record<ErrorCode | "bug", number>> = {
@@ -34,6 +34,7 @@ class Invocation {
     return this.#reporter ??= this.#makeReporter();
   }
 
+  readonly signal: AbortSignal = this.#abort.signal;
   readonly cancel = (): void => this.#abort.abort();
 
   context({ threads, memory }: RunOptions): Context {
@@ -41,7 +42,7 @@ class Invocation {
     Deno.addSignalListener(Deno.build.os === "windows" ? "SIGBREAK" : "SIGTERM", this.cancel);
     if (memory) import("../../src/compute/garbage.ts").then((it) => it.watchGarbage(memory));
     const { progress: onProgress, warning: onWarning } = this.reporter;
-    return createContext({ threads, memory, signal: this.#abort.signal, onProgress, onWarning });
+    return createContext({ threads, memory, signal: this.signal, onProgress, onWarning });
   }
 }
 
@@ -104,6 +105,13 @@ const COMMANDS: Readonly<Record<string, Command>> = {
     refuseExtra("job", parseWords("job", words).positionals, 0);
     await perform(await readJob(invocation.cancel), invocation);
   },
+  async serve(words, invocation): Promise<void> {
+    refuseExtra("serve", parseWords("serve", words).positionals, 0);
+    const { serve } = await import("./serve.ts");
+    // For the start event, and so that Ctrl-C ends it tidily.
+    invocation.context({});
+    await serve(invocation.signal);
+  },
 };
 
 export const COMMAND_NAMES: readonly string[] = [
@@ -119,7 +127,9 @@ export async function main(args: readonly string[]): Promise<number> {
   const command = typed === "run" ? "run-recipe" : typed;
   const isOn = (flag: string): boolean => args.includes(flag) || args.includes(`${flag}=true`);
   const invocation = new Invocation(() =>
-    command === "job" || isOn("--json") ? jsonReporter(command) : textReporter(isOn("--quiet"))
+    /^(job|serve)$/.test(command) || isOn("--json")
+      ? jsonReporter(command)
+      : textReporter(isOn("--quiet"))
   );
   try {
     if (command === "--version") print(`${VERSION}\n`);
@@ -142,13 +152,4 @@ export async function main(args: readonly string[]): Promise<number> {
 async function perform(job: Job & RunOptions, invocation: Invocation): Promise<void> {
   const result = await runCatalogJob(job, invocation.context(job));
   invocation.reporter.result(result, (await loadSpec(job.algorithm)).report);
-}
-
-function explain(error: unknown): [ErrorCode | "bug", string] {
-  if (error instanceof TerrarillError) return [error.code, error.message];
-  if (error instanceof RangeError && /allocat|out of memory/i.test(error.message)) {
-    return ["too-large", "The machine ran out of memory. Close other programs, or lower --memory."];
-  }
-  const detail = error instanceof Error ? error.stack ?? error.message : String(error);
-  return ["bug", `This is a bug in Terrarill ${VERSION}; please report it.\n${detail}`];
 }

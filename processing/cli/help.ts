@@ -29,6 +29,7 @@ const COMMANDS: readonly Row[] = [
   ["plan <algorithm> …", "Print the tile tasks of a job as a JSON graph, for a cluster."],
   ["task <plan> <id>", "Run one task of such a plan."],
   ["job", "Run a job given as JSON on standard input."],
+  ["serve", "Stay warm, and run one such job after another."],
   ["--version", "Print the version."],
 ];
 

@@ -1,4 +1,5 @@
 // What a run prints: JSON events for programs, or a progress bar and a summary for people.
+import { type ErrorCode, TerrarillError } from "../../src/core/errors.ts";
 import { VERSION } from "../../src/core/version.ts";
 import { PROTOCOL } from "../declaration/description.ts";
 import type { JobResult } from "../run/job/job.ts";
@@ -27,17 +28,33 @@ export function print(text: string, stream: Pick<Deno.FsFile, "writeSync"> = Den
   }
 }
 
+export function emit(event: string, fields: object): void {
+  print(`${JSON.stringify({ event, ...fields })}\n`);
+}
+
 export function jsonReporter(command: string): Reporter {
-  const emit = (event: string, fields: object): void =>
-    print(`${JSON.stringify({ event, ...fields })}\n`);
   emit("start", { protocol: PROTOCOL, version: VERSION, command });
+  return jsonEvents();
+}
+
+/** Each event names the job, if that has an `id`. */
+export function jsonEvents(id?: unknown): Reporter {
   return {
     progress: (fraction, stage) =>
-      emit("progress", { fraction: Number(fraction.toFixed(4)), stage }),
-    warning: (message) => emit("warning", { message }),
-    result: (result) => emit("result", result),
-    error: (code, message) => emit("error", { code, message }),
+      emit("progress", { id, fraction: Number(fraction.toFixed(4)), stage }),
+    warning: (message) => emit("warning", { id, message }),
+    result: (result) => emit("result", { id, ...result }),
+    error: (code, message) => emit("error", { id, code, message }),
   };
+}
+
+export function explain(error: unknown): [ErrorCode | "bug", string] {
+  if (error instanceof TerrarillError) return [error.code, error.message];
+  if (error instanceof RangeError && /allocat|out of memory/i.test(error.message)) {
+    return ["too-large", "The machine ran out of memory. Close other programs, or lower --memory."];
+  }
+  const detail = error instanceof Error ? error.stack ?? error.message : String(error);
+  return ["bug", `This is a bug in Terrarill ${VERSION}; please report it.\n${detail}`];
 }
 
 export function textReporter(quiet: boolean): Reporter {

@@ -3,7 +3,9 @@ import { scanCells } from "../../src/compute/cells.ts";
 import { bandsOf } from "../../src/raster/bands.ts";
 import { metresPerHeightUnit, type Raster } from "../../src/raster/raster.ts";
 import type { Provenance } from "../../src/core/provenance.ts";
-import { rasterStyle } from "../../src/render/raster_styles.ts";
+import type { RasterStyle } from "../../src/core/style.ts";
+import { withShading } from "../../src/render/height_style.ts";
+import { rasterStyle, type RasterStyleName } from "../../src/render/raster_styles.ts";
 import { VERSION } from "../../src/core/version.ts";
 import type { Crs } from "../../src/raster/crs.ts";
 import { isRaster, isRecord, takesData } from "./parameters.ts";
@@ -64,10 +66,22 @@ export function finishOutput(
   const values = isRaster(original) && original.values.length === raster.values.length
     ? keepUnchanged(raster.values, original.values)
     : raster.values;
-  const style = raster.style ??
-    (output.style &&
-      rasterStyle(output.style, rangeOfBands({ ...raster, values }), metresPerHeightUnit(raster)));
+  const style = output.style
+    ? styleOf(output.style, { ...raster, provenance }, () => rangeOfBands({ ...raster, values }))
+    : raster.style;
   return { ...raster, values, style, provenance };
+}
+
+/** The declared style, unless the raster has one of its own. Heights are shaded either way. */
+export function styleOf(
+  name: RasterStyleName,
+  raster: Pick<Raster, "grid" | "zUnit" | "style" | "provenance">,
+  range: () => { min: number; max: number },
+): RasterStyle {
+  const unit = metresPerHeightUnit(raster), level = raster.provenance?.parameters.seaLevel;
+  const style = raster.style ??
+    rasterStyle(name, range(), unit, typeof level === "number" ? level / unit : undefined);
+  return name === "elevation" ? withShading(style, raster.grid, unit) : style;
 }
 
 /** One legend serves every band, so that a colour means the same in each. */

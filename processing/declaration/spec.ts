@@ -32,6 +32,8 @@ export interface Measured {
   readonly above?: number;
   /** The greatest value allowed. */
   readonly max?: number;
+  /** The ends of its slider, where neither its limits nor its default suggest good ones. */
+  readonly usual?: readonly [number, number];
 }
 
 /** Values that make a named result, on land of any size. */

@@ -8,7 +8,7 @@ import config from "../../deno.json" with { type: "json" };
 import { valueRange } from "../../src/raster/raster.ts";
 import { rasterQml } from "../../src/io/qml.ts";
 import { readRaster } from "../../src/io/raster_file.ts";
-import { rasterStyle } from "../../src/render/raster_styles.ts";
+import { styleOf } from "../declaration/finish.ts";
 import { VERSION } from "../../src/core/version.ts";
 import { loadSpecs } from "../catalog.ts";
 import { describe } from "../declaration/description.ts";
@@ -51,8 +51,8 @@ addFolder("engine/src/", "src", /^compute\/assembly\//);
 addFolder("engine/processing/", "processing", /^tools\/|\.(py|mjs)$|__pycache__/);
 addFolder("engine/data/", "data", /\.(py|aux\.xml)$/);
 for (const path of filesIn(join(ROOT, "data"), (path) => path.endsWith(".tif")).keys()) {
-  const { values } = await readRaster(join(ROOT, "data", path));
-  const style = rasterStyle("elevation", valueRange(values), 1);
+  const dem = await readRaster(join(ROOT, "data", path));
+  const style = styleOf("elevation", dem, () => valueRange(dem.values));
   addText(`engine/data/${path.replace(/tif$/, "qml")}`, rasterQml({ style }));
 }
 

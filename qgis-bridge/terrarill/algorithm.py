@@ -24,7 +24,8 @@ from .delivery import deliver, plan_deliveries
 from .deno import find_deno
 from .engine import run_job
 from .inputs import has_unit, job_parameters, with_alternatives
-from .loading import load_files, pictures_among, show_pictures
+from .loading import load_files, mark_on_load, pictures_among, show_pictures
+from .origin import Origin
 from .outputs import destination, figure_definition, is_raster, report_figures
 from .parameters import definitions
 from .paths import ICON
@@ -146,6 +147,7 @@ class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
         result = run_job(job, call.scratch, access, call.feedback, partial(wording.reword, spec))
 
         results: dict[str, Any] = {**folders, **deliver(deliveries, call)}
+        mark_on_load(results.values(), Origin.of_call(spec, values, call))
         files = [item.path for item in deliveries if not is_raster(item.output)]
         if folders:
             files = list(result["outputs"].values())

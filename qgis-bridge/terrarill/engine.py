@@ -57,11 +57,16 @@ def run_job(
         raise QgsProcessingException(CANCELLED)
     if last.get("event") == "error":
         raise QgsProcessingException(reword(last["message"]))
+    raise QgsProcessingException(why_stopped(process.returncode, stray))
+
+
+def why_stopped(code: int, stray: list[str]) -> str:
+    """`stray` holds the lines that were no events."""
     cause = "\n".join(stray[-30:]) or "The machine may have run out of memory."
-    raise QgsProcessingException(f"The engine stopped with code {process.returncode}. {cause}")
+    return f"The engine stopped with code {code}. {cause}"
 
 
-def _command(access: Access) -> list[str]:
+def command(access: Access, verb: str) -> list[str]:
     deno = find_deno()
     own = [ENGINE] if IS_BUNDLED else [ENGINE, package_cache(deno)]
     return [
@@ -73,23 +78,26 @@ def _command(access: Access) -> list[str]:
         *("--config", str(ENGINE / "deno.json")),
         *access.flags(own),
         str(ENGINE / "processing" / "main.ts"),
-        "job",
+        verb,
     ]
 
 
-def _start(scratch: Path, access: Access) -> subprocess.Popen[bytes]:
-    arguments = _command(access)
-    environment = {
+def environment(scratch: Path) -> dict[str, str]:
+    return {
         **os.environ,
         **dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(scratch)),
         **dict.fromkeys(("NO_COLOR", "DENO_NO_UPDATE_CHECK"), "1"),
     }
+
+
+def _start(scratch: Path, access: Access) -> subprocess.Popen[bytes]:
+    arguments = command(access, "job")
     try:
         # No shell, and the job goes in on standard input, not in the arguments.
         return subprocess.Popen(  # nosec B603
             arguments,
             cwd=access.working_folder() or scratch,
-            env=environment,
+            env=environment(scratch),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -128,7 +136,7 @@ def _follow(
             continue
         if line is None:
             break
-        event = _parse(line)
+        event = parse_event(line)
         if event is None:
             stray.append(line)
         elif event["event"] == "progress":
@@ -144,7 +152,7 @@ def _follow(
     return last, stray
 
 
-def _parse(line: str) -> Event | None:
+def parse_event(line: str) -> Event | None:
     try:
         event = json.loads(line)
     except ValueError:

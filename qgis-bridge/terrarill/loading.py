@@ -14,7 +14,9 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
+from .origin import Origin, rename_apart
 from .outputs import TABLE_EXTENSIONS, VECTOR_EXTENSIONS
+from .shading import add_shading
 from .styles import apply_style, layer_names
 
 # From the bottom of the map to its top.
@@ -29,6 +31,7 @@ class _Styler(QgsProcessingLayerPostProcessorInterface):  # type: ignore[misc]
     def __init__(self, qml: str | None) -> None:
         super().__init__()
         self._qml = qml
+        self.origin: Origin | None = None
 
     def postProcessLayer(self, layer: Any, _context: Any, _feedback: Any) -> None:
         # A file that was in the project before the run comes back as the same layer.
@@ -41,20 +44,32 @@ class _Styler(QgsProcessingLayerPostProcessorInterface):  # type: ignore[misc]
         layer.emitStyleChanged()
         layer.triggerRepaint()
         self._qml = None
+        if self.origin is not None:
+            self.origin.mark(layer)
+        rename_apart(layer)
+        add_shading(layer)
 
 
 # QGIS keeps only the C++ half of a post-processor alive.
-_stylers: list[_Styler] = []
+_stylers: list[tuple[str, _Styler]] = []
 
 
 def style_on_load(source: str, kind: str, context: Any, qml: str | None = None) -> None:
     if not context.willLoadLayerOnCompletion(source):
         return
     details = context.layerToLoadOnCompletionDetails(source)
-    _stylers.append(_Styler(qml))
-    details.setPostProcessor(_stylers[-1])
+    styler = _Styler(qml)
+    _stylers.append((source, styler))
+    details.setPostProcessor(styler)
     if hasattr(details, "layerSortKey"):  # Since QGIS 3.32.
         details.layerSortKey = 2 * _STACK.index(kind) + (details.outputName == "OUTPUT")
+
+
+def mark_on_load(sources: Iterable[str], origin: Origin) -> None:
+    """The layers will know the settings that made them."""
+    latest = dict(_stylers)
+    for source in latest.keys() & sources:
+        latest[source].origin = origin
 
 
 def load_on_completion(

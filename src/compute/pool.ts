@@ -28,7 +28,7 @@ const MOST_STALE_BYTES = 2 ** 26;
 
 const open = new Map<number, Opening>(), helped = new Map<string, number>();
 let queue = new JobQueue(), workers: Worker[] = [], messages = 0, staleBytes = 0;
-let works = 0, idle: ReturnType<typeof setTimeout> | undefined;
+let keepsWorkers = false, works = 0, idle: ReturnType<typeof setTimeout> | undefined;
 
 /**
  * Shares a work among `threads` threads, the calling one included, until it is disposed of; pass 1
@@ -69,6 +69,11 @@ export async function withPool<Shared, T extends Tasks, Result>(
 ): Promise<Result> {
   using pool = openPool(threads, work, shared);
   return await body(pool);
+}
+
+/** Idle workers stay, for a process that waits for more jobs and ends by itself. */
+export function keepWorkers(): void {
+  keepsWorkers = true;
 }
 
 /** How many parts workers have done so far, which shows whether a run used them. */
@@ -114,7 +119,7 @@ function forget(work: number, bytes: number): void {
   staleBytes += bytes;
   if (staleBytes > MOST_STALE_BYTES) return dismiss();
   send(work);
-  if (open.size === 0) idle = setTimeout(dismiss, IDLE_MS);
+  if (open.size === 0 && !keepsWorkers) idle = setTimeout(dismiss, IDLE_MS);
 }
 
 function dismiss(): void {

@@ -17,6 +17,8 @@ export interface RasterStyle {
   readonly kind: "ramp" | "classes";
   /** The colours, by rising value. */
   readonly entries: readonly LegendEntry[];
+  /** Set for heights: that of the hillshade which QGIS lays over the colours. */
+  readonly zFactor?: number;
 }
 
 /** How a vector layer is drawn. Sizes are millimetres on the page. */

@@ -6,7 +6,7 @@ import { type Crs, sameCrs } from "../raster/crs.ts";
 import { type Bounds, gridBounds } from "../raster/grid.ts";
 import type { Bitmap } from "../raster/picture.ts";
 import type { Raster } from "../raster/raster.ts";
-import { layerStyleXml, QGIS_DOCTYPE, QGIS_VERSION, rasterStyleXml } from "./qml.ts";
+import { layerStyleXml, QGIS_DOCTYPE, QGIS_VERSION, rasterStyleXml, shadingXml } from "./qml.ts";
 import { element, writeXml, type XmlElement } from "./xml.ts";
 
 export interface ProjectLayer {
@@ -23,6 +23,7 @@ export interface ProjectLayer {
 
 interface Entry extends ProjectLayer {
   readonly id: string;
+  readonly isShading?: boolean;
 }
 
 const TOP_DOWN = ["point", "line", "polygon", "raster"];
@@ -37,7 +38,12 @@ const MARGIN = 0.03;
  * the Earth's size counts as the Earth), so give any other planet a project of its own.
  */
 export function qgisProject(title: string, layers: readonly ProjectLayer[]): string {
-  const entries = layers.map((layer, index) => ({ ...layer, id: `terrarill_layer_${index}` }));
+  const entries = layers.flatMap((layer, index): Entry[] => {
+    const { value, title } = layer, entry = { ...layer, id: `terrarill_layer_${index}` };
+    if (!("values" in value && value.style?.zFactor)) return [entry];
+    const shading = { id: `terrarill_shading_${index}`, title: `${title} (shading)` };
+    return [{ ...layer, ...shading, isShading: true }, entry];
+  });
   const first = entries.find(({ visible }) => visible) ?? entries.at(0);
   const crs = first ? crsOf(first) : null;
   const groups = [...Map.groupBy(entries, ({ group }) => group ?? "")];
@@ -75,7 +81,7 @@ function layerXml(entry: Entry): XmlElement {
   const style = isVector
     ? layerStyleXml(value)
     : "values" in value
-    ? rasterStyleXml(value)
+    ? (entry.isShading ? shadingXml : rasterStyleXml)(value)
     : undefined;
   // QGIS takes a path for relative only if it starts with a dot.
   const source = `./${path.replaceAll("\\", "/")}`.replace(/^\.\/(?=\.\.?\/)/, "");

@@ -3,7 +3,7 @@ import type { GeometryKind, Layer } from "../vector/layer.ts";
 import type { LayerStyle, LegendEntry, RasterStyle } from "../core/style.ts";
 import type { Raster } from "../raster/raster.ts";
 import { hexForm, hexLabelling, hexSymbol, isHexStyle } from "./qml_hexes.ts";
-import { bandTimesXml } from "./qml_times.ts";
+import { bandSpans, bandTimesXml } from "./qml_times.ts";
 import { channels, gradient, symbol } from "./qml_symbols.ts";
 import { type Attributes, element, writeXml, type XmlElement } from "./xml.ts";
 
@@ -22,14 +22,12 @@ const GEOMETRY_TYPE = { point: 0, line: 1, polygon: 2 } as const;
 // Around a point, curved along a line, over a polygon's middle.
 const LABEL_PLACEMENT = { point: 0, line: 3, polygon: 1 } as const;
 const SMALLEST_LABELLED_MM = 7;
-const START_AND_END_FIELDS = 2;
+const START_AND_END_FIELDS = 2, MULTIPLY = 6;
 
 export function rasterQml(raster: Pick<Raster, "style" | "bands">): string {
   const isTimed = raster.bands?.some(({ time }) => time);
-  return qmlDocument(
-    rasterStyleXml(raster),
-    isTimed ? "Symbology|Temporal|CustomProperties" : "Symbology",
-  );
+  const properties = isTimed || raster.style?.zFactor ? "|CustomProperties" : "";
+  return qmlDocument(rasterStyleXml(raster), `Symbology${isTimed ? "|Temporal" : ""}${properties}`);
 }
 
 export function layerQml(layer: Pick<Layer, "geometryKind" | "style">): string {
@@ -37,8 +35,39 @@ export function layerQml(layer: Pick<Layer, "geometryKind" | "style">): string {
   return qmlDocument(layerStyleXml(layer), `Symbology|Labeling|Temporal${form}`);
 }
 
-export function rasterStyleXml({ style, bands = [] }: Pick<Raster, "style" | "bands">): StyleXml {
-  return { attributes: {}, children: [...rasterPipe(style), ...bandTimesXml(bands)] };
+export function rasterStyleXml({ style, bands }: Pick<Raster, "style" | "bands">): StyleXml {
+  return { attributes: {}, children: [...rasterPipe(style), ...forPlugin(bands, style?.zFactor)] };
+}
+
+/** A second layer on the same heights, to lie over them. The plugin's shading.py makes the like. */
+export function shadingXml({ style, bands }: Pick<Raster, "style" | "bands">): StyleXml {
+  const light = { band: 1, azimuth: 315, angle: 45, zfactor: style!.zFactor!, opacity: 1 };
+  const smooth = { zoomedInResamplingMethod: "cubic", zoomedOutResamplingMethod: "bilinear" };
+  const pipe = element("pipe", {}, [
+    element("provider", {}, [element("resampling", { enabled: "true", ...smooth })]),
+    element("rasterrenderer", { type: "hillshade", alphaBand: -1, ...light }),
+    element("brightnesscontrast", { brightness: 75, contrast: -15, gamma: 1 }),
+    element("resamplingStage", {}, "provider"),
+  ]);
+  return {
+    attributes: {},
+    children: [pipe, element("blendMode", {}, `${MULTIPLY}`), ...forPlugin(bands)],
+  };
+}
+
+/** The plugin shades heights as they load, and plays bands where QGIS cannot: before 3.38. */
+function forPlugin(bands: Raster["bands"] = [], zFactor?: number): XmlElement[] {
+  const spans = bandSpans(bands), isTimed = spans.length > 0;
+  const options = Object.entries({
+    z_factor: zFactor,
+    band_times: isTimed && JSON.stringify(spans),
+  })
+    .filter(([, value]) => value)
+    .map(([name, value]) =>
+      element("Option", { name: `terrarill/${name}`, type: "QString", value: `${value}` })
+    );
+  const properties = element("customproperties", {}, [element("Option", { type: "Map" }, options)]);
+  return [...isTimed ? [bandTimesXml(spans)] : [], ...options.length > 0 ? [properties] : []];
 }
 
 export function layerStyleXml(

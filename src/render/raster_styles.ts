@@ -59,11 +59,15 @@ const PRECIPITATION: readonly LegendEntry[] = [
   { value: 5000, color: "#2b1e66" },
 ];
 
-/** Entries rise strictly and are finite, even for a constant raster or one with no values. */
+/**
+ * Entries rise strictly and are finite, even for a constant raster or one with no values. Heights
+ * have their shore at `seaLevel`, in their own unit; unset, at 0 if they reach well below it.
+ */
 export function rasterStyle(
   name: RasterStyleName,
   range: Range,
   metresPerUnit: number,
+  seaLevel?: number,
 ): RasterStyle {
   if (name in ATTRIBUTE_STYLES) return ATTRIBUTE_STYLES[name as keyof typeof ATTRIBUTE_STYLES];
   const known = Number.isFinite(range.min) && Number.isFinite(range.max);
@@ -71,16 +75,25 @@ export function rasterStyle(
     name as FittedStyleName,
     known ? range : { min: 0, max: 1 },
     metresPerUnit,
+    seaLevel,
   )
     .filter((entry, index, all) => index === 0 || entry.value > all[index - 1].value);
   return { kind: "ramp", entries: entries.map((entry) => labelled(entry, entries)) };
 }
 
-function entriesOf(name: FittedStyleName, range: Range, metresPerUnit: number): LegendEntry[] {
+function entriesOf(
+  name: FittedStyleName,
+  range: Range,
+  metresPerUnit: number,
+  seaLevel?: number,
+): LegendEntry[] {
   const top = range.max > 0 ? range.max : 1;
   switch (name) {
     case "elevation":
-      return elevation(range, metresPerUnit);
+      return seaLevel === undefined || seaLevel < range.min
+        ? elevation(range, metresPerUnit)
+        : elevation({ min: range.min - seaLevel, max: range.max - seaLevel }, metresPerUnit, true)
+          .map(({ value, color }) => ({ value: value + seaLevel, color }));
     case "change":
       return changeEntries(Math.max(-range.min, range.max) || 1, 3);
     case "depth":
@@ -117,10 +130,10 @@ function changeEntries(limit: number, power: number): LegendEntry[] {
   return spread(CHANGE, (at) => limit * Math.sign(at - 0.5) * Math.abs(2 * at - 1) ** power);
 }
 
-function elevation({ min, max }: Range, metresPerUnit: number): LegendEntry[] {
+function elevation({ min, max }: Range, metresPerUnit: number, isCoast = false): LegendEntry[] {
   if (min === max) max = min + Math.max(1, Math.abs(min) / 1000);
   // A few cells that erosion took just below 0 are no sea.
-  const hasSea = min < -0.02 * max;
+  const hasSea = isCoast || min < -0.02 * max;
   const low = hasSea ? 0 : min;
   const reach = landReach((max - low) * metresPerUnit);
   const land = spread(

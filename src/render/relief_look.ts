@@ -37,7 +37,7 @@ export interface ReliefSample {
 
 // The slope that a tenth of the land exceeds is drawn this steep.
 const DRAWN_SLOPE = 0.62;
-const MAX_EXAGGERATION = 200;
+export const MAX_EXAGGERATION = 200;
 // For fixed tints, by eye on mountains in cells of 30 m to 40 km: that slope against the root of
 // the relief over the cell size, and the share of the relief below which half of the land lies.
 const USUAL_SLOPE = 0.06, USUAL_MEDIAN = 0.22;

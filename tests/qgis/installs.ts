@@ -1,6 +1,7 @@
 // The two QGIS installations that the tests drive: the system's, and one from conda-forge.
 import { join } from "node:path";
 import { onPath, ROOT } from "../support/needs.ts";
+import { run } from "../support/process.ts";
 
 const CONDA = Deno.env.get("TERRARILL_CONDA_QGIS");
 const inConda = (path) => join(CONDA ?? "", path);
@@ -42,7 +43,13 @@ export const CONDA_QGIS = {
 };
 
 export const INSTALLS = [SYSTEM_QGIS, CONDA_QGIS];
-export const NEEDS_XVFB = !onPath("xvfb-run") && "xvfb-run";
+
+// A network namespace of its own has no way out.
+const OFFLINE = ["unshare", "--map-root-user", "--net"];
+const NEEDS_UNSHARE =
+  !(onPath("unshare") && (await run(OFFLINE[0], [...OFFLINE.slice(1), "true"])).code === 0) &&
+  "leave to run `unshare --map-root-user --net`";
+export const NEEDS_DESKTOP = !onPath("xvfb-run") && "xvfb-run" || NEEDS_UNSHARE;
 
 /** A fresh profile in `folder`, no screen, and the plugin of this checkout within reach. */
 export function environment(install, folder) {
@@ -56,4 +63,20 @@ export function environment(install, folder) {
     TMPDIR: folder,
     PYTHONDONTWRITEBYTECODE: "1",
   };
+}
+
+/** Runs a script of this folder in the desktop, with no network, and returns the outcome that it wrote. */
+export async function driveDesktop(install, folder, script, env = {}) {
+  const own = environment(install, folder), here = join(ROOT, "tests/qgis");
+  const [program, ...args] = [
+    ...OFFLINE,
+    ...["xvfb-run", "-a", "-s", "-screen 0 1400x900x24", "timeout", "600", install.desktop],
+    ...["--nologo", "--noversioncheck", "--profiles-path", join(folder, "profile")],
+    ...["--code", join(here, script)],
+  ];
+  const { stdout, stderr } = await run(program, args, {
+    cwd: folder,
+    env: { ...own, QT_QPA_PLATFORM: "xcb", PYTHONPATH: `${own.PYTHONPATH}:${here}`, ...env },
+  });
+  return await Deno.readTextFile(join(folder, "outcome.txt")).catch(() => stdout + stderr);
 }

@@ -3,14 +3,8 @@ import { unzipSync } from "fflate";
 import { VERSION } from "../../src/core/version.ts";
 import { assert } from "../support/assert.ts";
 import { onPath, ROOT, testNeeding } from "../support/needs.ts";
-import { inFolder, outputOf, run } from "../support/process.ts";
-import { environment, INSTALLS, NEEDS_XVFB } from "./installs.ts";
-
-// A network namespace of its own has no way out.
-const OFFLINE = ["unshare", "--map-root-user", "--net"];
-const NEEDS_UNSHARE =
-  !(onPath("unshare") && (await run(OFFLINE[0], [...OFFLINE.slice(1), "true"])).code === 0) &&
-  "leave to run `unshare --map-root-user --net`";
+import { inFolder, outputOf } from "../support/process.ts";
+import { driveDesktop, INSTALLS, NEEDS_DESKTOP } from "./installs.ts";
 
 const ADDRESSES = [
   "--email=a@example.org",
@@ -67,24 +61,11 @@ testNeeding(
 
 for (const install of INSTALLS) {
   const name = `the desktop of ${install.name} installs the ZIP and runs it with no network`;
-  testNeeding([install.missing, NEEDS_XVFB, NEEDS_UNSHARE], name, () =>
+  testNeeding([install.missing, NEEDS_DESKTOP], name, () =>
     inFolder(async (folder) => {
       await Deno.writeFile(join(folder, "terrarill.zip"), await pluginZip());
-      const cache = join(folder, "empty-deno-cache");
-      const env = { ...environment(install, folder), DENO_DIR: cache };
-      delete env.QGIS_PLUGINPATH;
-      const { stdout, stderr } = await run(OFFLINE[0], [
-        ...OFFLINE.slice(1),
-        ...["xvfb-run", "-a", "timeout", "600", install.desktop, "--nologo", "--noversioncheck"],
-        ...[
-          "--profiles-path",
-          join(folder, "profile"),
-          "--code",
-          join(ROOT, "tests/qgis/desktop.py"),
-        ],
-      ], { cwd: folder, env: { ...env, QT_QPA_PLATFORM: "xcb" } });
-      const outcome = await Deno.readTextFile(join(folder, "outcome.txt"))
-        .catch(() => stdout + stderr);
+      const env = { DENO_DIR: join(folder, "empty-deno-cache"), QGIS_PLUGINPATH: "" };
+      const outcome = await driveDesktop(install, folder, "desktop.py", env);
       assert.equal(outcome, "passed");
     }));
 }

@@ -34,6 +34,7 @@ const spec = {
       unit: "yr",
       min: 0,
       max: 1e10,
+      usual: [10000, 1000000],
       optional: true,
       label: "Duration",
       help: "Longer runs cut deeper and leave less of the original shape; 0 copies the DEM. " +
@@ -98,6 +99,7 @@ const spec = {
       unit: "m/yr",
       min: -1,
       max: 1,
+      usual: [0, 0.003],
       default: 0,
       label: "Uplift",
       help: "How fast the land rises: about 0.001 in young mountains. The sea, the open edges " +

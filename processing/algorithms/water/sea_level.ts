@@ -55,6 +55,7 @@ const spec = {
   outputs: {
     output: {
       kind: "raster",
+      style: "elevation",
       edits: "dem",
       label: "Flooded terrain",
       help: "The heights of the land and of the water's surface.",

@@ -8,6 +8,7 @@ import { camelCase, kebabCase } from "../../declaration/names.ts";
 import { checkArguments, isRecord, parseNumber, takesData } from "../../declaration/parameters.ts";
 import { type Loaded, READ_OPTIONS } from "../../declaration/read_options.ts";
 import type { ParameterSpec, Spec } from "../../declaration/spec.ts";
+import type { InputCache } from "./input_cache.ts";
 
 /** A file, and how to read it. */
 export interface FileReference extends ReadRasterOptions {
@@ -84,18 +85,16 @@ export async function loadFiles(
   files: ReadonlyMap<string, FileReference>,
   context: Context,
   admit?: (grid: Grid) => void,
+  cache?: InputCache,
 ): Promise<Record<string, unknown>> {
   const loaded: Record<string, unknown> = {};
   for (const [index, [name, file]] of [...files].entries()) {
     const part = context.part(index / files.size, (index + 1) / files.size);
     await part.progress(0, `Reading ${kebabCase(name)}`);
-    loaded[name] = await loadFile(
-      spec.parameters[name],
-      file,
-      part,
-      kebabCase(name),
-      name === "dem" ? admit : undefined,
-    );
+    const parameter = spec.parameters[name], how = [name, parameter.kind, file];
+    const load = (context: Context): Promise<unknown> =>
+      loadFile(parameter, file, context, kebabCase(name), name === "dem" ? admit : undefined);
+    loaded[name] = await (cache?.get(file.path, how, part, load) ?? load(part));
   }
   return loaded;
 }

@@ -5,10 +5,12 @@ import { describeSize, type Grid } from "../../../src/raster/grid.ts";
 import type { Raster } from "../../../src/raster/raster.ts";
 import { withStaging } from "../../../src/io/staging.ts";
 import { mainOutputs } from "../../declaration/algorithm.ts";
+import { Draft } from "../../declaration/draft.ts";
 import { kebabCase, requireKnown } from "../../declaration/names.ts";
 import { loadAlgorithm } from "../../registry.ts";
 import type { Spec } from "../../declaration/spec.ts";
 import type { ReportValues } from "../../declaration/values.ts";
+import type { InputCache } from "./input_cache.ts";
 import { checkedFileReferences, loadFiles } from "./inputs.ts";
 import {
   checkFormats,
@@ -33,12 +35,17 @@ export interface Job extends SaveOptions, TileOptions {
   readonly parameters: Readonly<Record<string, unknown>>;
   /** The path of each output that is wanted. */
   readonly outputs: Readonly<Record<string, string>>;
+  /** Asks for a draft with at most this many cells along a side. */
+  readonly draft?: number;
+  readonly inputs?: InputCache;
 }
 
 export interface JobResult {
   readonly outputs: Readonly<Record<string, string>>;
   readonly report: ReportValues;
   readonly seconds: Seconds;
+  /** Set if the outputs are a draft, on fewer cells than a full run has. */
+  readonly draft?: true;
 }
 
 export interface Seconds {
@@ -61,16 +68,17 @@ export async function runJob(job: Job, context: Context): Promise<JobResult> {
     const loaded = await timed(
       seconds,
       "read",
-      () => loadFiles(spec, files, context.part(0, 0.1), admit),
+      () => loadFiles(spec, files, context.part(0, 0.1), admit, job.inputs),
     );
     // An algorithm that edits its DEM, or routes water over it, keeps to its grid.
     if (loaded.dem && (spec.group === "erosion" || spec.group === "water")) {
       await checkFormats([...targets.values()], (loaded.dem as Raster).grid);
     }
+    const args = { ...job.parameters, ...loaded }, draft = new Draft(spec, job.draft);
     const { outputs, report } = await timed(
       seconds,
       "compute",
-      () => execute({ ...job.parameters, ...loaded }, [...targets.keys()], context.part(0.1, 0.9)),
+      () => execute(args, [...targets.keys()], context.part(0.1, 0.9), draft),
     );
     const products = [...targets].map(([name, target]) => ({ ...target, value: outputs[name] }));
     await timed(
@@ -78,7 +86,7 @@ export async function runJob(job: Job, context: Context): Promise<JobResult> {
       "write",
       () => stageProducts(products, job, staging, context.part(0.9, 1)),
     );
-    return { outputs: job.outputs, report, seconds };
+    return { outputs: job.outputs, report, seconds, ...draft.isCoarse && { draft: true } };
   });
 }
 

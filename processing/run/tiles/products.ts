@@ -4,9 +4,8 @@ import { stageCompanions } from "../../../src/io/raster_file.ts";
 import { withStaging } from "../../../src/io/staging.ts";
 import { TILE_SIDE, type TiledImage, TiledWriter } from "../../../src/io/tiff/tiled_writer.ts";
 import type { Window } from "../../../src/raster/grid.ts";
-import { rasterStyle } from "../../../src/render/raster_styles.ts";
 import type { RasterStyle } from "../../../src/core/style.ts";
-import { provenanceOf } from "../../declaration/finish.ts";
+import { provenanceOf, styleOf } from "../../declaration/finish.ts";
 import { overflow, requireFiniteReport } from "../../declaration/overflow.ts";
 import type { Prepared } from "./prepare.ts";
 import type { ReportValues } from "../../declaration/values.ts";
@@ -41,7 +40,7 @@ export async function writeProducts(task: Task, prepared: Prepared): Promise<Rep
   await withStaging(job, async (staging) => {
     for (const [index, [name, path]] of outputs.entries()) {
       const image = { ...imageOf(task, prepared, name), provenance }, { grid } = image;
-      const style = styleOf(task, prepared, name);
+      const style = styleOfTiles(task, prepared, name, image);
       const outline = style ? { grid, style, values: new Float32Array() } : {
         kind: "bitmap" as const,
         grid,
@@ -90,14 +89,18 @@ function imageOf(task: Task, { spec, job, method, onDem }: Prepared, name: strin
   };
 }
 
-function styleOf(task: Task, { spec, method }: Prepared, name: string): RasterStyle | undefined {
+function styleOfTiles(
+  task: Task,
+  { spec, method }: Prepared,
+  name: string,
+  image: TiledImage,
+): RasterStyle | undefined {
   const output = spec.outputs[name];
   if (output.kind !== "raster") return undefined;
   const range = hullOf(task.notes<Delivery>(FINISH).map(({ ranges }) => ranges[name]));
   if (range.min === -Infinity || range.max === Infinity) throw overflow(spec.id, name);
-  return output.style
-    ? rasterStyle(output.style, range, task.metresPerUnit)
-    : method.style!(task, range);
+  const own = !output.style || name === "output" ? method.style?.(task, range) : undefined;
+  return output.style ? styleOf(output.style, { ...image, style: own }, () => range) : own;
 }
 
 /** In strips, a task holds little whatever the size of a tile. */
