@@ -111,6 +111,8 @@ def _single(key: str, parameter: Spec, optional: bool) -> Any:
     if kind == "folder":
         # QGIS has no current folder that a user would know; unset, it makes a temporary one.
         return QgsProcessingParameterFolderDestination(key, label, QgsProcessing.TEMPORARY_OUTPUT)
+    # Else QGIS 3.22 refuses a model that was saved before the parameter existed.
+    optional = optional or default is not None
     return _PLAIN_TYPES[kind](key, label, defaultValue=default, optional=optional)
 
 

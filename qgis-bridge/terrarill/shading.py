@@ -15,6 +15,8 @@ from qgis.core import (
 from qgis.PyQt.QtGui import QPainter
 from qgis.utils import iface
 
+from .styles import copy_style
+
 # The engine's style of heights has this.
 _Z_FACTOR = "terrarill/z_factor"
 _IS_PAIR = "terrarill/shaded"
@@ -30,7 +32,7 @@ def z_factor(layer: Any) -> float:
     return float(layer.customProperty(_Z_FACTOR) or 0)
 
 
-def shade(layer: Any, factor: float) -> None:
+def _shade(layer: Any, factor: float) -> None:
     """Makes a layer of heights a shading, as shadingXml in src/io/qml.ts does."""
     renderer = QgsHillshadeRenderer(layer.dataProvider(), 1, 315, 45)
     renderer.setZFactor(factor)
@@ -46,6 +48,15 @@ def shade(layer: Any, factor: float) -> None:
     layer.setResamplingStage(QgsRasterPipe.ResamplingStage.Provider)
 
 
+def shading_of(layer: Any) -> Any:
+    shading = layer.clone()
+    # A clone lacks the times of the bands.
+    copy_style(layer, shading)
+    shading.setName(f"{layer.name()} (shading)")
+    _shade(shading, z_factor(layer))
+    return shading
+
+
 def add_shading(layer: Any) -> None:
     """Puts heights in a group with their shading, and no other layer into such a group."""
     project = QgsProject.instance()
@@ -57,13 +68,11 @@ def add_shading(layer: Any) -> None:
     if twin is not None:
         # A file that was in the project before the run.
         twin.reload()
-        shade(twin, z_factor(layer) or 1)
+        _shade(twin, z_factor(layer) or 1)
         return
     place = parent if parent.customProperty(_IS_PAIR) else node
     if z_factor(layer):
-        shading, group = layer.clone(), QgsLayerTreeGroup(layer.name())
-        shading.setName(f"{layer.name()} (shading)")
-        shade(shading, z_factor(layer))
+        shading, group = shading_of(layer), QgsLayerTreeGroup(layer.name())
         group.setCustomProperty(_IS_PAIR, True)
         for member in (project.addMapLayer(shading, False), layer):
             group.addLayer(member).setExpanded(False)

@@ -6,7 +6,7 @@ import os
 from typing import Any
 
 from osgeo import ogr
-from qgis.core import QgsMapLayer, QgsProcessingUtils, QgsVectorLayer
+from qgis.core import QgsMapLayer, QgsMapLayerStyle, QgsProcessingUtils, QgsVectorLayer
 from qgis.PyQt.QtXml import QDomDocument
 
 _STYLES_TABLE = "layer_styles"
@@ -31,6 +31,12 @@ def apply_style(layer: QgsMapLayer, qml: str) -> None:
     document = QDomDocument()
     document.setContent(qml)
     layer.importNamedStyle(document)
+
+
+def copy_style(source: QgsMapLayer, target: QgsMapLayer) -> None:
+    style = QgsMapLayerStyle()
+    style.readFromLayer(source)
+    style.writeToLayer(target)
 
 
 def keep_style(source: str, qml: str | None, context: Any) -> None:

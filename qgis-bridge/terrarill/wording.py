@@ -30,7 +30,7 @@ def help_html(spec: Spec) -> str:
         if spec[title]:
             lines.append(f"<h3>{title.capitalize()}</h3>")
         lines += [
-            f"<b>{escape(with_unit(item))}.</b> {escape(item['help'], quote=False)}"
+            f"<b>{escape(with_unit(item), quote=False)}.</b> {escape(item['help'], quote=False)}"
             for item in spec[title].values()
         ]
     return "\n".join(lines)

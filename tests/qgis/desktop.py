@@ -37,7 +37,8 @@ def press_run(name, **changed):
     finish(dialog)
     assert dialog.results(), dialog.findChild(QTextEdit, "txtLog").toPlainText()
     dialog.close()
-    return [project.mapLayer(key) for key in set(project.mapLayers()) - before]
+    added = map(project.mapLayer, set(project.mapLayers()) - before)
+    return [layer for layer in added if not layer.name().endswith("(shading)")]
 
 
 def run_batch(sample):
@@ -92,6 +93,7 @@ def visit():
     choose(iface.pluginMenu(), "Terrarill", "Add Sample Terrain", "Western")
     sample = iface.activeLayer()
     assert sample.renderer().type() == "singlebandpseudocolor"
+    assert QgsProject.instance().mapLayersByName("Western North America (shading)")
 
     (eroded,) = press_run("thermal-erosion", PREVIEW=os.path.abspath("preview.png"))
     assert eroded.renderer().type() == "singlebandpseudocolor"

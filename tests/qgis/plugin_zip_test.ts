@@ -64,7 +64,12 @@ for (const install of INSTALLS) {
   testNeeding([install.missing, NEEDS_DESKTOP], name, () =>
     inFolder(async (folder) => {
       await Deno.writeFile(join(folder, "terrarill.zip"), await pluginZip());
-      const env = { DENO_DIR: join(folder, "empty-deno-cache"), QGIS_PLUGINPATH: "" };
+      // QGIS stops at a dialog if that folder is missing.
+      await Deno.mkdir(join(folder, "none"));
+      const env = {
+        DENO_DIR: join(folder, "empty-deno-cache"),
+        QGIS_PLUGINPATH: join(folder, "none"),
+      };
       const outcome = await driveDesktop(install, folder, "desktop.py", env);
       assert.equal(outcome, "passed");
     }));

@@ -9,7 +9,6 @@ from typing import Any
 from qgis.core import (
     QgsDataProvider,
     QgsLayerTreeGroup,
-    QgsMapLayerStyle,
     QgsMapRendererSequentialJob,
     QgsMapSettings,
     QgsProject,
@@ -18,7 +17,8 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QSize
 
-from ..shading import move_above, shade, z_factor
+from ..shading import move_above, shading_of, z_factor
+from ..styles import copy_style
 
 TITLE = "Terrarill draft"
 _IS_DRAFT = "terrarill/draft"
@@ -33,12 +33,7 @@ def layers_of(path: Path) -> list[Any]:
     if path.suffix == ".gpkg":
         return [QgsVectorLayer(str(path), TITLE, "ogr")]
     layer = QgsRasterLayer(str(path), TITLE)
-    if not z_factor(layer):
-        return [layer]
-    shading = layer.clone()
-    shading.setName(f"{TITLE} (shading)")
-    shade(shading, z_factor(layer))
-    return [shading, layer]
+    return [shading_of(layer), layer] if z_factor(layer) else [layer]
 
 
 def thumbnail_of(path: Path, size: QSize) -> Any:
@@ -122,11 +117,9 @@ class View:
         # The same layers stay, since the panel of layers would flicker with new ones.
         for layer, model in zip(shown, fresh):
             data = source or model
-            style = QgsMapLayerStyle()
-            style.readFromLayer(model)
             options = QgsDataProvider.ProviderOptions()
             layer.setDataSource(data.source(), model.name(), data.providerType(), options)
-            style.writeToLayer(layer)
+            copy_style(model, layer)
             layer.setCrs(data.crs())
             # The second spares the user a warning of temporary layers.
             for flag in (_IS_DRAFT, "skipMemoryLayersCheck"):

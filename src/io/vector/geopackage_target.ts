@@ -24,7 +24,7 @@ export async function reserveGeoPackage(
   entries: readonly Entry[],
 ): Promise<string> {
   const reserved = entries.find(({ name }) =>
-    /^(gpkg|sqlite_|rtree_|layer_styles$|\s*$)|\0/i.test(name)
+    /^(gpkg(ext)?_|sqlite_|rtree_|layer_styles$|\s*$)|\0/i.test(name)
   );
   if (reserved) {
     throw new ParameterError(`A layer of a GeoPackage cannot be called "${reserved.name}".`);

@@ -39,6 +39,14 @@ class Toolbox(Check):
                 if parameter.get("advanced"):
                     self.assertTrue(definition.flags() & advanced, key)
 
+    def test_a_model_that_predates_a_parameter_may_leave_it_out(self):
+        for name, spec in specs().items():
+            tool = algorithm(name)
+            for key, parameter in spec["parameters"].items():
+                definition = tool.parameterDefinition(qgis_name(key))
+                if "default" in parameter:
+                    self.assertTrue(definition.checkValueIsAcceptable(None), f"{name} {key}")
+
     def test_no_two_things_share_a_name(self):
         for name, spec in specs().items():
             tool = algorithm(name)
@@ -74,11 +82,13 @@ class EveryOutput(Check):
         layers = [key for key, out in spec["outputs"].items() if is_raster(out) or layer_kind(out)]
         for key in spec["outputs"]:
             parameters[qgis_name(key)] = loaded() if key in layers else TEMPORARY
+        if "HEX_PIXELS" in parameters:  # A tabletop takes no PDF, which is the default.
+            parameters["OUTPUT"] = self.path("bare.png")
         results = self.execute(name, **parameters)
         for key in spec["outputs"].keys() - layers:
             with open(results[qgis_name(key)], "rb") as file:
                 self.assertTrue(file.read(1))
-        self.assertEqual(len(self.project.mapLayers()), len(results.get("LAYERS", layers)))
+        self.assertEqual(len(self.results()), len(results.get("LAYERS", layers)))
         self.assertTrue(self.project.mapLayers() or not layers and spec["outputs"])
         for layer in self.project.mapLayers().values():
             with self.subTest(layer.name()):

@@ -24,7 +24,7 @@ class Models(Check):
         self.assertEqual(model.validate(), (True, []))
         outputs = {item.name(): loaded() for item in model.destinationParameterDefinitions()}
         self.execute(model.create(), elevation=SAMPLE, **outputs)
-        layers = {layer.name(): layer for layer in self.project.mapLayers().values()}
+        layers = {layer.name(): layer for layer in self.results().values()}
         self.assertEqual(set(layers), {"Eroded terrain", "Rivers", "Hex map"})
         self.assertIsInstance(layers["Eroded terrain"], QgsRasterLayer)
         self.assertEqual(layers["Eroded terrain"].renderer().type(), "singlebandpseudocolor")

@@ -118,8 +118,16 @@ def loaded(destination=TEMPORARY):
 
 def painted_colors(layer, size=300):
     """The opaque colours with which QGIS draws the layer."""
+    pixels = numpy.frombuffer(painted(layer, size), "uint32")
+    return {f"#{pixel & 0xFFFFFF:06x}" for pixel in numpy.unique(pixels) if pixel >> 24}
+
+
+def painted(layer, size=300, during=None):
     settings = QgsMapSettings()
     settings.setLayers([layer])
+    if during is not None:
+        settings.setIsTemporal(True)
+        settings.setTemporalRange(during)
     settings.setDestinationCrs(layer.crs())
     settings.setExtent(layer.extent().buffered(layer.extent().width() / 20 or 1))
     settings.setOutputSize(QSize(size, size))
@@ -128,8 +136,7 @@ def painted_colors(layer, size=300):
     job.start()
     job.waitForFinished()
     image = job.renderedImage()
-    pixels = numpy.frombuffer(image.constBits().asstring(4 * size * size), "uint32")
-    return {f"#{pixel & 0xFFFFFF:06x}" for pixel in numpy.unique(pixels) if pixel >> 24}
+    return image.constBits().asstring(4 * size * size)
 
 
 class Check(unittest.TestCase):
@@ -174,11 +181,16 @@ class Check(unittest.TestCase):
         )
         return results
 
+    def results(self):
+        """The project's layers by their ids, but for the shadings of heights."""
+        layers = self.project.mapLayers().items()
+        return {key: layer for key, layer in layers if not layer.name().endswith("(shading)")}
+
     def load(self, tool, **parameters):
         """The one layer that the run adds to the project."""
-        before = set(self.project.mapLayers())
+        before = set(self.results())
         self.execute(tool, **{"OUTPUT": loaded(), **parameters})
-        (added,) = set(self.project.mapLayers()) - before
+        (added,) = set(self.results()) - before
         return self.project.mapLayer(added)
 
     def copy_of(self, dem, **parameters):

@@ -1,0 +1,1 @@
+export default (dem) => ({ dem, seaLevel: 400 });
