@@ -24,6 +24,7 @@ const CASES = {
   "block-weathering": [{ dem }, "change", 0.6],
   "coastal-erosion": [{ dem }, "change", 0.75],
   "glacial-erosion": [{ dem }, "change", 0.7],
+  "river-erosion in strata": [{ dem, preset: "mesas" }, "change", 0.7],
   "sea-level": [{ dem, landPercent: 60 }, "depth", 0.99],
   "noise-terrain": [{ width: 384, kind: "ridged" }, "output", 0.98],
   "sketch-terrain": [{ ...ISLAND, cellSize: 180 }, "output", 0.99],
@@ -36,7 +37,7 @@ function centred(values) {
 
 for (const [id, [args, output, least]] of Object.entries(CASES)) {
   Deno.test(`a draft of ${id} is like its full run`, async () => {
-    const { spec, execute } = await loadAlgorithm(id), draft = new Draft(spec, SIDE);
+    const { spec, execute } = await loadAlgorithm(id.split(" ")[0]), draft = new Draft(spec, SIDE);
     const full = (await execute(args, [output], createContext(QUIET))).outputs[output];
     const rough = (await execute(args, [output], createContext(QUIET), draft)).outputs[output];
     assert.ok(draft.isCoarse && Math.max(rough.grid.width, rough.grid.height) === SIDE);

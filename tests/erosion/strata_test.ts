@@ -156,10 +156,16 @@ Deno.test("built-in strata fit the relief, and thin ones get a warning with a ce
 Deno.test("a bad table of strata is refused by its row", async () => {
   const dem = hills(utmGrid(9, 9));
   for (
-    const [row, why] of [["b,0,1,", /row 3: thickness/], ["b,5,hard,", /row 3: hardness/], [
-      "b,5,1,90",
-      /row 3: talus_angle/,
-    ], [",5,1,", /row 3: name/]]
+    const [row, why] of [
+      ["b,0,1,", /row 3: thickness/],
+      ["b,5,hard,", /row 3: hardness/],
+      [
+        "b,5,1,90",
+        /row 3: talus_angle/,
+      ],
+      [",5,1,", /row 3: name/],
+      ["Total,5,1,", /row 3: a total/],
+    ]
   ) {
     await assert.rejects(riverErosion({ dem, strata: tableOf("a,5,1,", row) }, QUIET), why);
   }

@@ -67,6 +67,7 @@ async function writeScene(folder, { kind, width, height, heights, holes, zUnit, 
   for (const [name, raster] of Object.entries(rasters)) {
     await writeRaster(join(folder, `${name}.tif`), raster);
   }
+  Deno.writeTextFileSync(join(folder, "strata.csv"), "name,thickness,hardness\na,40,9\nb,90,0.3\n");
   const ring = [[0.1, 0.1], [0.55, 0.3], [0.4, 0.95], [0.1, 0.1]].map(([x, y]) =>
     cellToWorld(grid, x * width, y * height)
   );
@@ -93,7 +94,7 @@ function sameInTiles(
         Object.entries({ [input]: "dem.tif", ...given })
           .map((
             [name, value],
-          ) => [name, /\.(tif|gpkg)$/.test(value) ? join(folder, value) : value]),
+          ) => [name, /\.(tif|gpkg|csv)$/.test(value) ? join(folder, value) : value]),
       );
       if (given.reach) {
         parameters.reach *= ["ring", "planet", "repeating"].includes(scene.kind) ? 4e5 : 30;
@@ -166,7 +167,7 @@ sameInTiles("thermal-erosion", ["output", "change"], {
   distribution: fc.constantFrom("multi-moore", "multi-neumann", "single-moore", "single-neumann"),
   deposit: fc.constantFrom(100, 40),
   smooth: fc.boolean(),
-  strata: fc.constantFrom(undefined, "ledges"),
+  strata: fc.constantFrom(undefined, "ledges", "strata.csv"),
   dip: fc.constantFrom(0, 20),
   mask: MASK,
 });

@@ -15,6 +15,8 @@ import { narrowed } from "../../declaration/tiles/reading.ts";
 export class OpenInputs implements Inputs, Disposable {
   readonly rasters = new Map<string, OpenRaster>();
   readonly overlays = new Map<string, Overlay>();
+  /** These are read whole. */
+  readonly tables = new Map<string, unknown>();
   storedGrid?: Grid;
 
   private constructor(readonly files: ReadonlyMap<string, FileReference>) {}
@@ -66,6 +68,9 @@ export class OpenInputs implements Inputs, Disposable {
     file: FileReference,
     context: Context,
   ): Promise<void> {
+    if (parameter.kind === "table") {
+      return void this.tables.set(name, await loadFile(parameter, file, context, kebabCase(name)));
+    }
     if (parameter.kind === "mask" && !await holdsRaster(parameter, file)) {
       const layer = await loadFile(parameter, file, context, kebabCase(name)) as Layer;
       return void this.overlays.set(name, {

@@ -60,10 +60,15 @@ export async function prepare(
   try {
     const checked = checkArguments(spec, job.parameters, new Set(files.keys()));
     const plain = Object.entries(checked).filter(([name]) => !files.has(name));
-    const args = await resolveArguments(spec, Object.fromEntries(plain), context);
+    const args = await resolveArguments(
+      spec,
+      Object.fromEntries([...plain, ...inputs.tables]),
+      context,
+    );
     for (const [name, file] of files) {
       const grid = inputs.rasters.get(name)?.grid;
-      checked[name] = { ...grid && { grid, values: new Float32Array() }, ...readingOf(file) };
+      checked[name] = inputs.tables.get(name) ??
+        { ...grid && { grid, values: new Float32Array() }, ...readingOf(file) };
     }
     const headers = Object.fromEntries(files.keys().map((name) => [name, checked[name]]));
     const grid = await tiles.gridOf?.({ ...args, ...headers } as never, inputs, context) ??

@@ -1,4 +1,5 @@
 import type { Context } from "../../core/context.ts";
+import { describeSize } from "../../raster/grid.ts";
 import type { Band, Surface } from "../../raster/raster.ts";
 import type { AttributeTable } from "../../table/table.ts";
 import { coverAt } from "../bedrock.ts";
@@ -30,7 +31,7 @@ export interface RiverResult {
   readonly history?: AttributeTable;
 }
 
-const USUAL_FRAMES = 10;
+const USUAL_FRAMES = 10, LAYERED_BYTES_PER_CELL = 92;
 
 export async function erodeByRivers(
   dem: Surface,
@@ -38,6 +39,10 @@ export async function erodeByRivers(
   wants: (output: RiverOutput) => boolean,
   context: Context,
 ): Promise<RiverResult> {
+  if (settings.strata) {
+    const what = `Eroding strata on ${describeSize(dem.grid)}`;
+    context.requireMemory(dem.values.length * LAYERED_BYTES_PER_CELL, what);
+  }
   const site = siteOf(dem, settings, context), plan = planRivers(site, settings);
   const { duration, timeStep, levels, diffusivity, landslides, erodibility, schedule } = plan;
   const model = new RiverModel(site, plan, wants("sediment") || wants("rock"), context);

@@ -60,7 +60,8 @@ function whyNoIce(site: Site, { erodibility, precipitation, snowLine }: GlacierP
 /** The thickness of the last glaciers, over the bed that they left. */
 async function iceOf(glaciers: Glaciers, context: Context): Promise<Float32Array> {
   const { ground, radii, thicknesses } = glaciers, { heights } = ground;
-  const ice = new Float32Array(heights).map((height) => Number.isNaN(height) ? NaN : 0);
+  const ice = new Float32Array(heights.length);
+  heights.forEach((height, cell) => Number.isNaN(height) && (ice[cell] = NaN));
   const stroke: Stroke = (node, start, end, offset, stride, aside) => {
     const thickness = thicknesses[node], top = floorAt(glaciers, node, STAGES.at(-1)!) + thickness;
     for (let cell = start; cell < end; cell++, offset += stride) {

@@ -29,6 +29,7 @@ export function readStrata(table: Table): Stratum[] {
   const { rows } = readColumns(table, COLUMNS, ["name", "thickness", "hardness"]);
   return rows.map((row, index) => {
     if (index >= MOST_STRATA) throw row.error(`a table may hold ${MOST_STRATA} strata.`);
+    if (/^(total|sum)$/i.test(row.text("name"))) throw row.error("a total is no layer. Delete it.");
     return {
       name: row.requiredText("name"),
       thickness: row.number("thickness", { min: 0.001, max: 1e7 }),
