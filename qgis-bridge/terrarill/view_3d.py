@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
 from qgis.core import QgsProject, QgsRasterLayer
 from qgis.PyQt.QtWidgets import QAction
+
+# Degrees. A new view looks straight down.
+_TILT = -55
 
 
 def view_in_3d(iface: Any) -> None:
@@ -18,7 +22,8 @@ def view_in_3d(iface: Any) -> None:
         bar.pushInfo("Terrarill", "This QGIS has no 3D view. Try Shaded relief with a tilt.")
     elif not hasattr(project, "elevationProperties"):  # Before QGIS 3.26.
         action.trigger()
-        bar.pushInfo("Terrarill", f"In the view's options, set Terrain to DEM and {layer.name()}.")
+        advice = f"In the view's options, set Terrain to DEM and {layer.name()}."
+        bar.pushMessage("Terrarill", advice, duration=0)
     else:
         from qgis.core import QgsRasterDemTerrainProvider
 
@@ -27,6 +32,10 @@ def view_in_3d(iface: Any) -> None:
         project.elevationProperties().setTerrainProvider(terrain)
         iface.zoomToActiveLayer()
         action.trigger()
+        if hasattr(iface, "mapCanvases3D"):  # Since QGIS 3.36.
+            import_module("qgis._3d")
+            for view in iface.mapCanvases3D()[-1:]:
+                view.cameraController().tiltUpAroundViewCenter(_TILT)
 
 
 def _has_3d() -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy
 from driving import choose, drive, open_panel, pause, pick, shoot, wait
 from osgeo import gdal
-from qgis.core import QgsProject, QgsVectorLayer
+from qgis.core import QgsCoordinateReferenceSystem, QgsProject, QgsVectorLayer
 from qgis.gui import QgsGui
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtTest import QTest
@@ -139,6 +139,9 @@ def erode():
     panel.drafts.server.process.kill()
     panel.change("seed", 1)
     assert same(settle(panel), worn)
+    project.removeMapLayer(dem.id())
+    wait(lambda: "needs" in panel.status.text())
+    assert panel.form.controls["dem"].box.currentLayer() is None
     return panel
 
 
@@ -187,6 +190,16 @@ def others():
     return panel
 
 
+def view_in_3d():
+    (terrain,) = project.mapLayersByName("Flooded terrain")
+    project.setCrs(QgsCoordinateReferenceSystem("EPSG:32613"))
+    iface.setActiveLayer(terrain)
+    choose("View in 3D")
+    assert "3D Map 1" in [widget.windowTitle() for widget in QApplication.allWidgets()]
+    if hasattr(project, "elevationProperties"):
+        assert project.elevationProperties().terrainProvider().layer() is terrain
+
+
 def visit():
     for part in (erode, sketch, others):
         panel = part()
@@ -195,6 +208,7 @@ def visit():
         panel.close()
         assert not scratch.exists() and not Path(f"/proc/{process}").exists()
         assert not project.layerTreeRoot().findGroup("Terrarill draft")
+    view_in_3d()
     assert unloadPlugin("terrarill")
     return "passed"
 

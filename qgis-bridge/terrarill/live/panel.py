@@ -59,6 +59,7 @@ class Panel(QgsDockWidget):  # type: ignore[misc]
         self._connections = [
             iface.currentLayerChanged.connect(self._recall),
             QgsProject.instance().cleared.connect(self.close),
+            QgsProject.instance().layersRemoved.connect(self._refresh_form),
         ]
         self.opened.connect(self._wake)
         self.closed.connect(self._sleep)
@@ -181,6 +182,11 @@ class Panel(QgsDockWidget):  # type: ignore[misc]
         elif self.drafts is not None:
             self.drafts.pause()
             self.view.clear()
+
+    def _refresh_form(self) -> None:
+        """Left to itself, a list whose layer is gone would show another."""
+        if self.drafts is not None and self.origin.algorithm:
+            self.form.display(self.origin, self._around)
 
     def _recall(self, layer: Any) -> None:
         """The layer is on the map already, so there is no draft until something is changed."""
