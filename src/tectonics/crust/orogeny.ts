@@ -21,7 +21,7 @@ const ARC_UPLIFT = 7, CORDILLERA_UPLIFT = 24, COLLISION_UPLIFT = 52, SHOULDER_UP
 // Crust cannot bear more than this, so a belt that reaches it grows inland, as a plateau.
 const PLATEAU = 9000;
 // How far behind its edge a plate gives way, in km.
-const REACH = { rift: 380, arc: 400, cordillera: 1000, upper: 2000, lower: 400 } as const;
+const REACH = { rift: 380, arc: 400, cordillera: 1000, upper: 2400, lower: 400 } as const;
 const FOLD_SPACING = 210;
 // Kilometres of subduction that turn an arc into continent.
 const ARC_MATURITY = 10_000;
@@ -81,7 +81,9 @@ function frontsOf({ mesh }: World, plate: Plate, contacts: Contacts, travel: num
 function belt(distance: number, reach: number, weakness: number): number {
   const within = bump(distance, 0, reach * Math.min(1, 0.45 + 0.65 * weakness));
   if (within === 0) return 0;
-  const phase = distance / FOLD_SPACING + 1.5 * weakness;
-  const fold = ramp(Math.abs(phase - Math.floor(phase) - 0.5), 0, 0.5);
-  return ramp(within, 0.1, 1) * (0.45 + 1.1 * fold) * (0.6 + 0.8 * weakness);
+  // Folds swerve where the crust changes, and die out on the plateau behind the first few.
+  const phase = distance / FOLD_SPACING + 4 * weakness;
+  const fold = ramp(Math.abs(phase - Math.floor(phase) - 0.5), 0, 0.5) - 0.5;
+  const ribs = 1 + fold * (0.3 + 0.7 * ramp(distance, 3 * FOLD_SPACING, FOLD_SPACING));
+  return ramp(within, 0.1, 1) * ribs * (0.35 + 1.3 * weakness);
 }

@@ -14,7 +14,8 @@ import { ramp } from "../crust/crust.ts";
 import { gridWith, rasterOf } from "../layers/scene.ts";
 import type { ModelDomain } from "../model_domain.ts";
 import type { Settings } from "../world.ts";
-import { keepSeas, type Land, runRivers, writeBack } from "./rivers.ts";
+import { openNarrows } from "./narrows.ts";
+import { keepSeas, type Land, runRivers, SILTED, writeBack } from "./rivers.ts";
 
 // Chosen by eye, beside ETOPO5. The mesh has had the great rivers, so none cuts faster here than one
 // that drains this many of its cells.
@@ -23,7 +24,7 @@ const ERODIBILITY = 0.6, LARGEST_RIVER = 5;
 const MOST_CELLS = 20, USUAL_CELLS = 12;
 // Valleys fade out over this many cells from the edge of a flat map, so that it still tiles.
 const EDGE = 6;
-// The mesh has chosen the seas, so only water under this share of the world is filled here.
+// The mesh has chosen the seas, so a deep one is filled here only under this share of the world.
 const KEPT_SEA = 0.001;
 // In metres, the land and the sea that share in a change of the shore.
 const COASTAL_PLAIN = 150, SLOPE = 1500;
@@ -50,6 +51,7 @@ export async function elevationOf(
     await addChange(dem, cut, context.part(0.5, 0.6));
   }
   restoreLand(dem, landPercent);
+  openNarrows(domain, surface, dem);
   await erode(domain, dem, tooFine ? 0 : ERODIBILITY, key, last);
   const { values } = dem, { heightScale } = domain;
   for (let cell = 0; heightScale < 1 && cell < values.length; cell++) values[cell] *= heightScale;
@@ -101,7 +103,9 @@ async function erode(
   const graph = gridPartGraph(flow, steps, flow.basins.labels);
   await context.progress(0.7);
   const { strength, ...land } = landOf(domain, terrain, graph, erodibility, key);
-  const straits = keepSeas(land, KEPT_SEA * mesh.space.area, 0);
+  // Any water gets a strait if it can. Of the rest, only deep seas stay.
+  const straits = keepSeas(land, Infinity, 0)
+    .concat(keepSeas(land, KEPT_SEA * mesh.space.area, SILTED));
   await context.progress(0.8);
   runRivers(land, { strength, largest: LARGEST_RIVER * mesh.spacing ** 2, drown: erodibility > 0 });
   writeBack(land, straits, dem.values);

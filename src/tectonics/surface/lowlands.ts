@@ -9,23 +9,24 @@ import { piecesOf } from "../../mesh/regions.ts";
 import { smooth, weightedQuantile } from "../../mesh/values.ts";
 import { ramp } from "../crust/crust.ts";
 import type { World } from "../world.ts";
-import { keepSeas, type Land, runRivers, writeBack } from "./rivers.ts";
+import { keepSeas, type Land, runRivers, SILTED, writeBack } from "./rivers.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** Water that covers this share of a world is an ocean of its own, and never silts up. */
 const OCEAN_SHARE = 0.03;
 
 // Chosen by eye, beside ETOPO5.
-const ABYSS = -3200;
-// A shallower basin fills with sediment, however wide it is.
-const SILTED = 1500;
+const ABYSS = -3200, SILT = 10;
 // This share of the land lies no higher than this.
 const PLAINS = 0.4, PLAINS_HEIGHT = 330;
 const PASSES = 3, ERODIBILITY = 0.065;
 // The crust rises by this share of what is taken off it, spread over this many km.
 const REBOUND = 1, REBOUND_WIDTH = 90;
 
-/** Puts the sea at 0. Continents rise or sink to suit it, while the deep floor keeps its depth. */
+/**
+ * Puts the sea at 0. Continents rise or sink to suit it, while the deep floor keeps its depth. A
+ * basin whose sill, in `levels`, stays dry is counted as land, and so silts up to just above 0.
+ */
 export function flood(
   { mesh, settings }: World,
   heights: Float32Array,
@@ -36,6 +37,7 @@ export function flood(
   for (let node = 0; node < heights.length; node++) {
     const height = heights[node];
     if (height > sea) heights[node] = height - sea;
+    else if (levels[node] > sea) heights[node] = SILT * Math.exp((height - sea) / SILTED);
     else if (height < foot) heights[node] = height + drop;
     else heights[node] = (foot + drop) * (sea - height) / (sea - foot);
   }
@@ -50,7 +52,7 @@ export async function drainLand(
 ): Promise<void> {
   const { mesh } = world, key = streamKey(world.settings.seed, "rivers");
   const route = async (pass: number, ocean: Uint8Array): Promise<Land> => {
-    const part = context.part(pass / (PASSES + 1), (pass + 1) / (PASSES + 1));
+    const part = context.part(pass / (PASSES + 2), (pass + 1) / (PASSES + 2));
     return landOf(mesh, heights, await routeMesh(mesh, heights, ocean, hash(key, pass), part));
   };
   flood(world, heights, siltedLevels(world, await route(0, oceanOf(world, heights)), heights));
@@ -71,6 +73,13 @@ export async function drainLand(
   }
   rebound(mesh, before, heights, ranges);
   flood(world, heights);
+
+  // If the sea fell just now, it left some straits dry.
+  const land = await route(PASSES + 1, oceanOf(world, heights)), { members } = land.graph;
+  for (const at of keepSeas(land, Infinity, SILTED)) {
+    heights[members[at]] = land.heights[at];
+    widen(mesh, heights, members[at]);
+  }
 }
 
 /** However far the sea has fallen, the plains have had time to follow it down. */

@@ -17,6 +17,8 @@ export interface Land {
 // strait no longer than this share of its width joins them.
 const SMALLEST_SEA = 120_000, LONGEST_STRAIT = 0.4;
 const STRAIT_DEPTH = 90;
+/** A shallower basin fills with sediment, however wide it is. */
+export const SILTED = 1500;
 // The slope in m/km at which a river drops its load: the least, and what a small catchment adds.
 const LEAST_GRADE = 0.025, FAN_GRADE = 28;
 // Rivers cut down to the sea of an ice age. Its return drowns the mouths of those too small, in
