@@ -8,6 +8,7 @@ const MODULES: Readonly<Record<string, () => Promise<object>>> = {
   "river-erosion": () => import("./algorithms/erosion/river_erosion.ts"),
   "coastal-erosion": () => import("./algorithms/erosion/coastal_erosion.ts"),
   "glacial-erosion": () => import("./algorithms/erosion/glacial_erosion.ts"),
+  "wind-erosion": () => import("./algorithms/erosion/wind_erosion.ts"),
   "droplet-erosion": () => import("./algorithms/erosion/droplet_erosion.ts"),
   "block-weathering": () => import("./algorithms/erosion/block_weathering.ts"),
   // Water

@@ -48,6 +48,7 @@ _KIND_COLORS = {
     "volcano": "200,60,50",
     "glaciated": "150,200,225",
     "canyons": "180,85,45",
+    "dunes": "240,205,120",
 }
 
 

@@ -44,7 +44,7 @@ export function countedLedger(
   { heights, metrics, metresPerUnit }: Pick<Site, "heights" | "metrics" | "metresPerUnit">,
   after: Float32Array,
   exported: number,
-  uplifted?: Float64Array,
+  uplifted?: Float32Array | Float64Array,
 ): Ledger {
   const lifted = uplifted ? heights.map((height, cell) => height + uplifted[cell]) : heights;
   const { lowered, raised } = volumeChange(lifted, after, metrics, metresPerUnit);

@@ -9,6 +9,7 @@ const CASES = [
   ["Glaciers", ["glacial-erosion"], 2],
   ["Rivers in strata", ["river-erosion", "--strata", "mesas"], 2],
   ["Talus in strata", ["thermal-erosion", "--strata", "canyon"], 2],
+  ["Dunes", ["wind-erosion"], 3],
 ];
 
 export default async function () {

@@ -25,6 +25,7 @@ const CASES = {
   "coastal-erosion": [{ dem }, "change", 0.75],
   "glacial-erosion": [{ dem }, "change", 0.7],
   "river-erosion in strata": [{ dem, preset: "mesas" }, "change", 0.7],
+  "wind-erosion": [{ dem, wavelength: 2000 }, "change", 0.7],
   "sea-level": [{ dem, landPercent: 60 }, "depth", 0.99],
   "noise-terrain": [{ width: 384, kind: "ridged" }, "output", 0.98],
   "sketch-terrain": [{ ...ISLAND, cellSize: 180 }, "output", 0.99],

@@ -49,3 +49,17 @@ Deno.test("the fjords recipe runs to an island with ice, and troughs under the s
     const { values: ice } = await readRaster(outputs["fjords.ice"]);
     assert.ok(dem.values.filter((height, cell) => height < -50 && ice[cell] > 0).length > 5000);
   }));
+
+Deno.test("the desert recipe runs to dunes on the low ground, and bare heights", () =>
+  inFolder(async (folder) => {
+    const warnings = [],
+      { outputs } = await runRecipe("desert", { folder, onWarning: (it) => warnings.push(it) });
+    assert.deepEqual(warnings, []);
+    const { values: heights } = await readRaster(outputs["dunes.output"]);
+    const { values: sand } = await readRaster(outputs["dunes.sediment"]);
+    const median = heights.toSorted()[heights.length >> 1];
+    const [low, high] = [-1, 1].map((side) =>
+      sand.filter((depth, cell) => depth > 5 && side * (heights[cell] - median) > 0).length
+    );
+    assert.ok(low > 0.2 * sand.length && low > 1.5 * high, `${low} low cells, ${high} high`);
+  }));

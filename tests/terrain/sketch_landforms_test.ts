@@ -39,3 +39,24 @@ Deno.test("canyons have benches between their cliffs, and drain", async () => {
   const filled = (await fillDepressions({ dem: output, seaLevel: 0 }, QUIET)).output;
   assert.equal(count(filled.values, (height, cell) => height > output.values[cell] + 0.01), 0);
 });
+
+Deno.test("dunes lie in their area alone, hold no lakes, and part for a river", async () => {
+  const rivers = layerOf("line", [[[45, 30, 24, 34, 15, 31, 4.5, 27]]]), warnings = [];
+  const areas = layerOf("polygon", [[WEST, { kind: "dunes" }]]);
+  const { output, water, network } = await sketchTerrain({ land, areas, rivers, cellSize: 170 }, {
+    onWarning: (it) => warnings.push(it),
+    outputs: ["water", "network"],
+  });
+  assert.match(warnings.join(), /Cells of 170 m are too coarse for dunes/);
+  const { values: filled } = (await fillDepressions({ dem: output, seaLevel: 0 }, QUIET)).output;
+  const hollows = { ...output, values: filled.map((level, cell) => level - output.values[cell]) };
+  const { width } = output.grid, isHollow = (depth) => depth > 0.5;
+  assert.ok(count(hollows.values, isHollow) > 300);
+  assert.equal(count(hollows.values, (it, cell) => isHollow(it) && cell % width > 0.6 * width), 0);
+  assert.equal(water.features.length, 0);
+  const [west, , , north] = output.grid.transform;
+  for (const [x, y] of network.features.flatMap(({ geometry }) => geometry.coordinates)) {
+    const [col, row] = [x - west, north - y].map((metres) => Math.floor(metres / 170));
+    assert.ok(!isHollow(hollows.values[row * width + col]));
+  }
+});

@@ -41,7 +41,7 @@ export const SKETCH_SPEC = {
       attributes: { kind: AREA_KINDS, height: "length" },
       label: "Areas",
       help: "Tracts of one kind of land, with the fields kind (plain, hills, plateau, mountains, " +
-        "volcano, glaciated or canyons) and height. Later ones lie over earlier ones.",
+        "volcano, glaciated, canyons or dunes) and height. Later ones lie over earlier ones.",
     },
     rivers: {
       kind: "vector",

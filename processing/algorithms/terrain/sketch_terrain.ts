@@ -1,7 +1,11 @@
 import type { Context } from "../../../src/core/context.ts";
 import { warnOfCoarseCells } from "../../../src/erosion/glacial/plan.ts";
+import { warnOfCoarseCells as warnOfCoarseDunes } from "../../../src/erosion/aeolian/plan.ts";
+import { scaled } from "../../../src/erosion/fields.ts";
+import { domainOf } from "../../../src/flow/domain.ts";
+import { wavelengthOfSketch } from "../../../src/terrain/sketch/dunes.ts";
 import { cellMetrics, meanCellSize } from "../../../src/raster/metrics.ts";
-import { type Field, type Raster, valueRange } from "../../../src/raster/raster.ts";
+import { type Field, type Surface, valueRange } from "../../../src/raster/raster.ts";
 import { cirqueWidthOfSketch } from "../../../src/terrain/sketch/glaciated.ts";
 import { sketch } from "../../../src/terrain/sketch/sketch.ts";
 import type { Layer } from "../../../src/vector/layer.ts";
@@ -18,25 +22,27 @@ export const sketchTerrain: Algorithm<Declaration> = defineAlgorithm(
   SKETCH_SPEC,
   async (args, context) => {
     const { grid, drawing, settings, rainOnGrid } = await sketchInputs(args, context);
-    const { heights, plan } = await sketch(grid, drawing, settings, context.part(0, 0.9));
+    const { heights, erg, plan } = await sketch(grid, drawing, settings, context.part(0, 0.9));
     if (!context.draft.isCoarse && plan.design.areas.some(({ kind }) => kind === "glaciated")) {
       warnOfCoarseCells(grid, cirqueWidthOfSketch(grid), context);
     }
-    const dem = { grid, values: heights, zUnit: "m" as const };
+    if (!context.draft.isCoarse && erg) warnOfCoarseDunes(grid, wavelengthOfSketch(grid), context);
+    const firm = { grid, values: heights, zUnit: "m" as const };
+    const dem = { ...firm, values: erg?.heights ?? heights };
     const wanted = [
       "output",
-      ...context.wants("water") ? ["lakes"] : [],
-      ...context.wants("map") ? ["map"] : [],
+      ...context.wants("water") || context.wants("map") ? ["lakes"] : [],
     ];
     let traced: Promise<Waters> | undefined;
+    // Rain sinks into dunes, and their hollows hold no lakes.
     const waters = (): Promise<Waters> =>
-      traced ??= trace(dem, rainOnGrid(), wanted, context.part(0.9, 1));
+      traced ??= trace(firm, scaled(rainOnGrid(), 1, erg?.runoff), wanted, context.part(0.9, 1));
     return {
       outputs: {
         output: () => dem,
         network: async () => ({ ...(await waters()).output, name: "network" }),
         water: async () => ({ ...(await waters()).lakes, name: "water" }),
-        map: async () => (await waters()).map,
+        map: async () => mapOf(dem, await waters()),
       },
       report: {
         width: grid.width,
@@ -44,24 +50,41 @@ export const sketchTerrain: Algorithm<Declaration> = defineAlgorithm(
         meanCellSize: meanCellSize(cellMetrics(grid)),
         coastRoughness: plan.roughness,
         rangeCount: plan.ranges,
-        highest: valueRange(heights).max,
+        highest: valueRange(dem.values).max,
       },
     };
   },
 );
 
-type Waters = { output: Layer; lakes: Layer; map: Picture };
+type Waters = { output: Layer; lakes: Layer };
 
 async function trace(
-  dem: Raster,
+  dem: Surface,
   rain: Field,
   wanted: string[],
   context: Context,
 ): Promise<Waters> {
   const precipitation = typeof rain === "number" ? rain : { grid: dem.grid, values: rain };
-  const sea = valueRange(dem.values).min <= 0 ? { seaLevel: 0 } : {};
   // Only lakes that were drawn, or left by ice, are there to find.
-  const args = { dem, precipitation, minLakeArea: 0, minLakeDepth: 0.01, ...sea };
+  const args = {
+    dem,
+    precipitation,
+    minLakeArea: 0,
+    minLakeDepth: 0.01,
+    seaLevel: seaLevelOf(dem),
+  };
   const rivers = runnableIn(await import("../water/rivers.ts"));
   return (await rivers.execute(args, wanted, context)).outputs as Waters;
+}
+
+function seaLevelOf({ values }: Surface): number | undefined {
+  return valueRange(values).min <= 0 ? 0 : undefined;
+}
+
+async function mapOf(dem: Surface, { output, lakes }: Waters): Promise<Picture> {
+  const { waterMap } = await import("../../../src/render/water_map.ts");
+  const { seaOfDomain } = await import("../../../src/render/run_relief.ts");
+  const { pngDataUri } = await import("../../../src/io/picture_file.ts");
+  const sea = seaOfDomain(domainOf(dem, seaLevelOf(dem), { warn() {} }), 1);
+  return waterMap(dem, sea, { rivers: output, lakes }, pngDataUri);
 }

@@ -6,6 +6,7 @@ export const BUILT_IN_RECIPES: readonly string[] = [
   "hexmap",
   "island",
   "fjords",
+  "desert",
   "planet",
 ];
 

@@ -23,6 +23,7 @@ const STYLES: Record<AreaKind, Style> = {
   volcano: { height: 1, maturity: 0.55, grain: 0.035, edge: 0, variety: 0 },
   glaciated: { height: 0.85, maturity: 4, grain: 0.05, edge: 0.5, variety: 0.3 },
   canyons: { height: 0.5, maturity: 1.7, grain: 0.045, edge: 0.05, variety: 0.01 },
+  dunes: { height: 0.04, maturity: 0.6, grain: 0.12, edge: 0.4, variety: 0.1 },
 };
 // Against a volcano's radius, that of its crater.
 const CRATER = 0.07;

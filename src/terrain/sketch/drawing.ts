@@ -13,6 +13,7 @@ export const AREA_KINDS = [
   "volcano",
   "glaciated",
   "canyons",
+  "dunes",
 ] as const;
 export type AreaKind = typeof AREA_KINDS[number];
 
@@ -46,6 +47,9 @@ const OTHER_KINDS: Record<string, AreaKind> = {
   glacial: "glaciated",
   fjords: "glaciated",
   canyon: "canyons",
+  dune: "dunes",
+  desert: "dunes",
+  sand: "dunes",
 };
 // Metres: twice the height of Olympus Mons, and the Earth's radius.
 const HIGHEST = 50_000, WIDEST = 6.4e6;

@@ -5,25 +5,30 @@ import { Canvas } from "./canvas.ts";
 import { stepCanyons } from "./canyons.ts";
 import { type Carving, SketchPyramid } from "./carve.ts";
 import { digSeaFloor, drown } from "./coast.ts";
-import type { Drawing } from "./drawing.ts";
+import type { AreaKind, Drawing } from "./drawing.ts";
+import { type Erg, layDunes } from "./dunes.ts";
 import { glaciate } from "./glaciated.ts";
 import { zoneFactors } from "./heights.ts";
 import { digLakes } from "./lakes.ts";
 import { planSketch, type SketchPlan, type SketchSettings } from "./plan.ts";
 
 export const SKETCH_BYTES_PER_CELL = 80;
-const ICE_BYTES_PER_CELL = 110;
+// For the kinds that run a process of their own on the carved land.
+const FURTHER_BYTES_PER_CELL: Partial<Record<AreaKind, number>> = { glaciated: 110, dunes: 90 };
 
-/** Heights in metres, with the sea at 0. */
+/** Heights in metres, with the sea at 0. `erg` is the same land with its dunes, if it has any. */
 export async function sketch(
   grid: Grid,
   drawing: Drawing,
   settings: SketchSettings,
   context: Context,
-): Promise<{ heights: Float32Array; plan: SketchPlan }> {
-  const hasIce = drawing.areas.some(({ kind }) => kind === "glaciated"), carved = hasIce ? 0.55 : 1;
+): Promise<{ heights: Float32Array; erg?: Erg; plan: SketchPlan }> {
+  const kinds = new Set(drawing.areas.map(({ kind }) => kind!));
+  const further = Math.max(0, ...kinds.values().map((kind) => FURTHER_BYTES_PER_CELL[kind] ?? 0));
+  const thawed = kinds.has("dunes") ? 0.6 : 1,
+    carved = kinds.has("glaciated") ? 0.55 * thawed : thawed;
   context.requireMemory(
-    grid.width * grid.height * (SKETCH_BYTES_PER_CELL + (hasIce ? ICE_BYTES_PER_CELL : 0)),
+    grid.width * grid.height * (SKETCH_BYTES_PER_CELL + further),
     `A terrain of ${describeSize(grid)}`,
   );
   const canvas = new Canvas(grid, settings.seed),
@@ -37,9 +42,16 @@ export async function sketch(
     plan.design,
     pyramid.carving!,
     settings.seed,
-    context.part(carved, 1),
+    context.part(carved, thawed),
   );
-  return { heights, plan };
+  const erg = await layDunes(
+    heights,
+    plan.design,
+    pyramid.carving!,
+    settings.seed,
+    context.part(thawed, 1),
+  );
+  return { heights, erg, plan };
 }
 
 async function finish(
