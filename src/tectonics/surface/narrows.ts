@@ -8,6 +8,8 @@ import type { ModelDomain } from "../model_domain.ts";
 const DEPTH = 30;
 // Cells narrow towards the poles, so a line is marked far more often than once for each.
 const MARKS_PER_CELL = 8;
+// For each node. On a coarser raster, a line would drown the land on both sides.
+const FEWEST_CELLS = 6;
 
 /** Puts under water the line from each such node of `surface` to the water on either side. */
 export function openNarrows(
@@ -15,6 +17,7 @@ export function openNarrows(
   surface: Float32Array,
   { grid, values }: Surface,
 ): void {
+  if (values.length < FEWEST_CELLS * mesh.size) return;
   const { space } = mesh, marks = Math.ceil(MARKS_PER_CELL * Math.sqrt(values.length / mesh.size));
   for (let node = 0; node < mesh.size; node++) {
     if (surface[node] > 0 || shoresAround(mesh, surface, node) < 2) continue;
