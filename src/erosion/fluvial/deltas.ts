@@ -3,8 +3,9 @@ import { COL_STEP, ROW_STEP } from "../../raster/neighbours.ts";
 import { MinHeap } from "../../core/numeric/heap.ts";
 import type { Ground, Process } from "../ground.ts";
 
-// In cells. What does not fit this near the mouth in one step is lost offshore.
-const MAX_REACH = 32;
+// In cells. A cone that has spread this far in one step stops rising, or it would end in a rim. The
+// rest is lost offshore.
+const MAX_REACH = 96;
 // The top of a delta stands this part of a cell's taper above the sea, so that it is land.
 const FREEBOARD = 0.01;
 
@@ -63,13 +64,15 @@ function deltaBuilder(ground: Ground, taper: number): (mouth: number, volume: nu
     // The cone rises. A cell begins to fill when the cone reaches it (event `cell`), and stops
     // when it is full (event `~cell`); between events the volume grows in step with the apex.
     const starts = new Map([[mouth, 0]]), rooms = new Map<number, number>();
+    const highest = MAX_REACH * Math.min(across, down);
     let apex = 0, filling = 0, open = 0;
     events.size = 0;
     events.push(mouth, 0);
     while (events.size > 0) {
-      const rise = Math.max(0, events.lowest - apex);
-      if (open > 0 && rise * filling >= volume) {
-        apex += volume / filling;
+      const rise = Math.max(0, Math.min(highest, events.lowest) - apex);
+      const isSpent = open > 0 && rise * filling >= volume;
+      if (isSpent || events.lowest >= highest) {
+        apex += isSpent ? volume / filling : rise;
         break;
       }
       if (open > 0) volume -= rise * filling;
@@ -98,7 +101,6 @@ function deltaBuilder(ground: Ground, taper: number): (mouth: number, volume: nu
         const apart = Math.abs(col - mouthCol),
           cols = wraps ? Math.min(apart, width - apart) : apart;
         const rows = nextRow - mouthRow;
-        if (cols * cols + rows * rows > MAX_REACH * MAX_REACH) continue;
         const start = Math.sqrt((cols * across) ** 2 + (rows * down) ** 2);
         starts.set(next, start);
         events.push(next, start);
