@@ -15,6 +15,8 @@ export interface Reporter {
 
 const BAR_WIDTH = 30;
 const REDRAW_MS = 80;
+// Between lines in a pipe or a log, where a bar cannot be redrawn.
+const LINE_MS = 5000;
 
 export function print(text: string, stream: Pick<Deno.FsFile, "writeSync"> = Deno.stdout): void {
   const bytes = new TextEncoder().encode(text);
@@ -59,7 +61,7 @@ export function explain(error: unknown): [ErrorCode | "bug", string] {
 
 export function textReporter(quiet: boolean): Reporter {
   const showsBar = !quiet && Deno.stderr.isTerminal();
-  let drawnAt = -Infinity;
+  let drawnAt = showsBar ? -Infinity : performance.now();
   const clearBar = (): void => {
     if (showsBar) print("\r\x1b[K", Deno.stderr);
   };
@@ -69,11 +71,12 @@ export function textReporter(quiet: boolean): Reporter {
   };
   return {
     progress(fraction, stage): void {
-      if (!showsBar || performance.now() - drawnAt < REDRAW_MS) return;
+      if (quiet || performance.now() - drawnAt < (showsBar ? REDRAW_MS : LINE_MS)) return;
       drawnAt = performance.now();
       const bar = "█".repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
       const percent = String(Math.floor(fraction * 100)).padStart(3);
-      print(`\r${bar} ${percent}% ${stage.slice(0, 42)}\x1b[K`, Deno.stderr);
+      const line = `${percent}% ${stage}`.trimEnd();
+      print(showsBar ? `\r${bar} ${line.slice(0, 47)}\x1b[K` : `${line}\n`, Deno.stderr);
     },
     warning: (message) => complain(`Warning: ${message}`),
     error: (_code, message) => complain(`Error: ${message}`),

@@ -76,7 +76,7 @@ export function checkArguments(
     requireKnown(name, Object.keys(spec.parameters), `parameter of ${spec.id}`);
   }
   const checked: Record<string, unknown> = {};
-  if (!pending.has("preset")) args = withPreset(spec.parameters.preset, args);
+  if (!pending.has("preset")) args = withPreset(spec.parameters, args);
   for (const [name, parameter] of Object.entries(spec.parameters)) {
     const value = args[name] ?? defaultOf(parameter);
     if (value !== undefined) {
@@ -91,15 +91,18 @@ export function checkArguments(
 }
 
 function withPreset(
-  parameter: ParameterSpec | undefined,
+  parameters: Spec["parameters"],
   args: Readonly<Record<string, unknown>>,
 ): Readonly<Record<string, unknown>> {
+  const parameter: ParameterSpec | undefined = parameters.preset;
   if (parameter?.kind !== "preset" || args.preset === undefined || args.preset === null) {
     return args;
   }
   const name = checkValue("preset", parameter, args.preset);
   const given = Object.entries(args).filter(([, value]) => value !== undefined && value !== null);
-  return { ...parameter.presets[`${name}`].values, ...Object.fromEntries(given), preset: name };
+  const values = Object.entries(parameter.presets[`${name}`].values)
+    .filter(([key]) => !given.some(([other]) => other === parameters[key].rival));
+  return { ...Object.fromEntries([...values, ...given]), preset: name };
 }
 
 /** "from 0 to 89", "above 0", or "" where any number will do. */

@@ -15,6 +15,8 @@ export interface Described {
   readonly optional?: boolean;
   /** Shown in the dialog's advanced section. */
   readonly advanced?: boolean;
+  /** A parameter that says the same in another way. Where that is given, no preset sets this. */
+  readonly rival?: string;
 }
 
 /** What every number declares. */

@@ -4,7 +4,7 @@ import { sedimentOf, weatherBlocks } from "../../../src/erosion/blocks/weatherin
 import type { Surface } from "../../../src/raster/raster.ts";
 import { tableOf } from "../../../src/io/table_file.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
-import { DEM, SEA_LEVEL, SEED } from "../common.ts";
+import { DEM, PRESET, SEA_LEVEL, SEED } from "../common.ts";
 import { EROSION_OUTPUTS, erosionOutputs, LEDGER, MASK } from "./common.ts";
 
 const SHARE = { kind: "field", unit: "", min: 0, max: 1 } as const;
@@ -20,12 +20,21 @@ const spec = {
   bytesPerCell: 56,
   parameters: {
     dem: DEM,
+    preset: {
+      ...PRESET,
+      presets: {
+        "dry-rubble": { label: "Dry rubble", values: { steps: 200, rain: 0 } },
+        "green-hills": { label: "Green hills", values: { steps: 200, vegetation: 0.8 } },
+        "washed-out": { label: "Washed out", values: { steps: 400, rain: 1 } },
+      },
+    },
     steps: {
       kind: "integer",
       unit: "",
       min: 0,
       max: 1000000,
       default: 100,
+      usual: [10, 1000],
       label: "Steps",
       help: "Attempts on each column, on average. More erode more and take longer.",
     },
@@ -34,6 +43,8 @@ const spec = {
       unit: "m",
       above: 0,
       optional: true,
+      advanced: true,
+      usual: [0.05, 20],
       label: "Block height",
       help: "Taller blocks erode faster and leave rougher ground. Unset, it is a tenth of the " +
         "usual fall from one cell to the next, or less on smooth land.",
@@ -44,6 +55,8 @@ const spec = {
       min: 0,
       max: 100000,
       optional: true,
+      advanced: true,
+      usual: [0.5, 200],
       label: "Soil depth",
       help: "Of the loose cover over the bedrock. Unset, twice the usual fall between cells.",
     },
@@ -56,6 +69,7 @@ const spec = {
     vegetation: {
       ...SHARE,
       default: 0,
+      advanced: true,
       label: "Vegetation",
       help: "Plant cover. It holds slopes and shields them from rain, until a block falls on it.",
     },
@@ -93,6 +107,7 @@ const spec = {
       max: 1000000,
       optional: true,
       advanced: true,
+      usual: [1, 50],
       label: "Exaggeration",
       help: "Slopes count as this many times steeper against the angles of repose: 1 is true to " +
         "life. Unset, gentle or coarse terrain is exaggerated until its soil moves.",

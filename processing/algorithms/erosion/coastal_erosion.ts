@@ -1,6 +1,6 @@
 import { erodeCoast } from "../../../src/erosion/coastal/coastal.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
-import { DEM, SEA_LEVEL, SEED } from "../common.ts";
+import { DEM, PRESET, SEA_LEVEL, SEED } from "../common.ts";
 import { EROSION_OUTPUTS, erosionOutputs, LEDGER, MASK } from "./common.ts";
 
 const spec = {
@@ -14,11 +14,23 @@ const spec = {
   bytesPerCell: 18,
   parameters: {
     dem: DEM,
+    preset: {
+      ...PRESET,
+      presets: {
+        "sea-cliffs": { label: "Sea cliffs", values: { power: 25, noiseBlend: 0.2 } },
+        "headlands-and-stacks": {
+          label: "Headlands and stacks",
+          values: { power: 14, noiseBlend: 1 },
+        },
+        "soft-bluffs": { label: "Soft bluffs", values: { power: 3, edgeSoftness: 1 } },
+      },
+    },
     minWaveHeight: {
       kind: "number",
       unit: "% or m",
       metresIf: ["waveUnit", "metres"],
       optional: true,
+      advanced: true,
       label: "Least wave height",
       help: "Land below this height is worn the most. Unset: a fifth of the way from the water " +
         "to the greatest wave height.",
@@ -28,6 +40,7 @@ const spec = {
       unit: "% or m",
       metresIf: ["waveUnit", "metres"],
       optional: true,
+      advanced: true,
       label: "Greatest wave height",
       help: "Land above this height is untouched: it is the top of the cliffs. Unset: 12% of the " +
         "way from the water to the highest peak.",
@@ -36,6 +49,7 @@ const spec = {
       kind: "choice",
       choices: ["percent", "metres"],
       default: "percent",
+      advanced: true,
       label: "Unit of the wave heights",
       help: "In percent, 0 is the DEM's lowest point, sea floor included, and 100 its highest. " +
         "Metres are heights as the DEM counts them.",
@@ -51,6 +65,7 @@ const spec = {
       min: 0,
       max: 100,
       default: 8,
+      usual: [0, 30],
       label: "Power",
       help: "The strength. At 1 the shore is only flattened; from about 5 there are cliffs, and " +
         "more makes them steeper and the platform lower.",
@@ -61,6 +76,8 @@ const spec = {
       min: 0,
       max: 10,
       default: 0,
+      advanced: true,
+      usual: [0, 3],
       label: "Edge softness",
       help: "Rounds the top of the cliffs. 0 leaves a hard edge; 1 gives bluffs.",
     },
@@ -70,7 +87,7 @@ const spec = {
       above: 0,
       optional: true,
       advanced: true,
-      label: "Noise scale",
+      label: "Size of hard patches",
       help: "The size of the patches of harder and softer rock. Unset: about 60 cells.",
     },
     noiseBlend: {
@@ -80,7 +97,7 @@ const spec = {
       max: 1,
       default: 0.5,
       advanced: true,
-      label: "Noise blend",
+      label: "Resistance of hard patches",
       help: "How much harder rock resists, and stays as headlands and stacks. At 0 the cliffs " +
         "follow one contour.",
     },

@@ -18,6 +18,7 @@ export const PRECIPITATION = {
   unit: "mm/yr",
   min: 0,
   max: 1000000,
+  usual: [100, 5000],
   default: 1000,
   label: "Precipitation",
   help: "Wetter land sheds more water and erodes faster. The raster from climate fits here.",

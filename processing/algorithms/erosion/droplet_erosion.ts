@@ -1,6 +1,6 @@
 import { erodeByDroplets } from "../../../src/erosion/droplet/droplets.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
-import { DEM, SEA_LEVEL, SEED } from "../common.ts";
+import { DEM, PRESET, SEA_LEVEL, SEED } from "../common.ts";
 import { EROSION_OUTPUTS, erosionOutputs, LEDGER, MASK, PRECIPITATION } from "./common.ts";
 
 const spec = {
@@ -14,12 +14,27 @@ const spec = {
   bytesPerCell: 60,
   parameters: {
     dem: DEM,
+    preset: {
+      ...PRESET,
+      presets: {
+        "fine-rills": { label: "Fine rills", values: { droplets: 0.25, radius: 1.5 } },
+        "deep-gullies": {
+          label: "Deep gullies",
+          values: { droplets: 1, capacity: 8, radius: 2, depositionRate: 0.1 },
+        },
+        "washed-slopes": {
+          label: "Washed slopes",
+          values: { droplets: 2, radius: 5, depositionRate: 0.6 },
+        },
+      },
+    },
     droplets: {
       kind: "number",
       unit: "per cell",
       min: 0,
       max: 1000,
       default: 0.3,
+      usual: [0.03, 3],
       label: "Droplets",
       help: "More erode more and take longer; 0 copies the DEM.",
     },
@@ -39,6 +54,8 @@ const spec = {
       min: 0,
       max: 1000,
       default: 4,
+      advanced: true,
+      usual: [1, 16],
       label: "Capacity",
       help: "How much soil a droplet can carry for its slope and speed. More cuts deeper.",
     },
@@ -48,6 +65,7 @@ const spec = {
       min: 0,
       max: 1,
       default: 0.3,
+      advanced: true,
       label: "Erosion rate",
       help: "The share of its spare capacity that a droplet fills in each cell: low for hard " +
         "rock, high for soft.",
@@ -58,6 +76,7 @@ const spec = {
       min: 0,
       max: 1,
       default: 0.3,
+      advanced: true,
       label: "Deposition rate",
       help: "The share of its excess load that a droplet drops in each cell. Low values carry " +
         "debris farther.",
@@ -69,6 +88,7 @@ const spec = {
       max: 1,
       default: 0.01,
       advanced: true,
+      usual: [0, 0.1],
       label: "Evaporation",
       help: "The share of its water that a droplet loses in each cell. More gives shorter gullies.",
     },
@@ -78,15 +98,17 @@ const spec = {
       min: 1,
       max: 16,
       default: 3,
-      label: "Radius",
+      usual: [1, 8],
+      label: "Gully radius",
       help: "How far to each side a droplet cuts and fills: small for fine rills, large for " +
         "broad hollows.",
     },
-    precipitation: PRECIPITATION,
+    precipitation: { ...PRECIPITATION, advanced: true },
     pits: {
       kind: "choice",
       choices: ["stop", "overflow"],
       default: "overflow",
+      advanced: true,
       label: "Pits",
       help: "Water ends in the first hollow (stop), or fills it, cuts through its rim and runs " +
         "on to the sea, so that channels are continuous (overflow).",

@@ -24,6 +24,12 @@ const spec = {
     preset: {
       ...PRESET,
       presets: {
+        "young-canyons": {
+          label: "Young canyons",
+          values: { duration: 50000, deposition: 0, talusAngle: 50 },
+        },
+        "wide-valleys": { label: "Wide valleys", values: { duration: 200000, deposition: 3 } },
+        "worn-hills": { label: "Worn hills", values: { duration: 600000 } },
         "mesas": { label: "Mesas and buttes", values: { strata: "mesas" } },
         "stepped-canyons": { label: "Stepped canyons", values: { strata: "canyon" } },
         "cuestas": { label: "Cuestas", values: { strata: "mesas", dip: 4 } },
@@ -47,6 +53,7 @@ const spec = {
       above: 0,
       optional: true,
       advanced: true,
+      usual: [100, 20000],
       label: "Time step",
       help: "Any length is stable; shorter steps let rivers shift more. It is shortened to fit " +
         "the duration. Unset, the run takes from 20 to 200 steps.",
@@ -69,9 +76,11 @@ const spec = {
       min: 0,
       max: 1000000,
       optional: true,
+      advanced: true,
+      usual: [1e-06, 0.0001],
       label: "Erodibility",
-      help: "K: low for hard rock, high for soft. Unset, it is 0.00001 with the usual exponents, " +
-        "and with others what erodes this DEM about as fast.",
+      help: "K, in m^(1−2m)/yr: low for hard rock, high for soft. Unset, it is 0.00001 with the " +
+        "usual exponents, and with others what erodes this DEM about as fast.",
     },
     ...STRATA,
     areaExponent: {
@@ -81,6 +90,7 @@ const spec = {
       max: 4,
       default: 0.5,
       advanced: true,
+      usual: [0.3, 0.7],
       label: "Area exponent",
       help: "m: the higher, the more large rivers outcut small ones. Usually about half of n.",
     },
@@ -91,6 +101,7 @@ const spec = {
       max: 10,
       default: 1,
       advanced: true,
+      usual: [0.7, 2],
       label: "Slope exponent",
       help: "n: the higher, the more steep reaches outcut gentle ones. 1 is much the fastest.",
     },
@@ -111,6 +122,8 @@ const spec = {
       min: 0,
       max: 1e9,
       optional: true,
+      advanced: true,
+      usual: [0.001, 1],
       label: "Diffusivity",
       help: "Soil creep, which rounds ridges and smooths away small gullies. Unset, it is just " +
         "enough to soften single cells.",
@@ -130,6 +143,8 @@ const spec = {
       min: 0,
       max: 89,
       optional: true,
+      advanced: true,
+      usual: [10, 60],
       label: "Talus angle",
       help: "Steeper slopes slide into the rivers, which makes V-shaped valleys and sharp " +
         "ridges. Unset, it follows the DEM's own slopes from place to place; but if you set " +
@@ -141,6 +156,8 @@ const spec = {
       min: 0,
       max: 1000,
       default: 1,
+      advanced: true,
+      usual: [0, 4],
       label: "Deposition",
       help: "G: how readily sediment settles. At 0 all of it leaves the map and valleys are " +
         "narrow; above 1 they fill with wide floors and fans.",
@@ -156,7 +173,7 @@ const spec = {
       help: "The share of a river's load that stays at the coast; currents take the rest. A " +
         "delta needs deposition, and a sea floor below the sea level to stand on.",
     },
-    precipitation: PRECIPITATION,
+    precipitation: { ...PRECIPITATION, advanced: true },
     routing: {
       kind: "choice",
       choices: ["d8", "random"],
@@ -180,6 +197,7 @@ const spec = {
       above: 0,
       optional: true,
       advanced: true,
+      usual: [1000, 100000],
       label: "Frame interval",
       help: "The time between frames, and between rows of the history. Unset, it is a tenth of " +
         "the duration. It does not change the terrain.",

@@ -26,6 +26,7 @@ export const STRATA = {
     max: 90,
     default: 0,
     advanced: true,
+    usual: [0, 30],
     label: "Dip",
     help: "The tilt of the strata. A few degrees make cuestas, and tens of them hogbacks.",
   },
@@ -36,6 +37,7 @@ export const STRATA = {
     max: 360,
     default: 315,
     advanced: true,
+    usual: [0, 360],
     label: "Dip direction",
     help: "Where the strata go down to, clockwise from north. Scarps face the other way.",
   },
@@ -57,6 +59,7 @@ export const STRATA = {
     max: 1e10,
     optional: true,
     advanced: true,
+    usual: [50, 5000],
     label: "Thickness of the strata",
     help: "Stretches the layers to this total. Unset, your own table keeps its thicknesses, and " +
       "a built-in one is fitted to the land's relief.",

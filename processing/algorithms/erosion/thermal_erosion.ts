@@ -20,6 +20,8 @@ const spec = {
     preset: {
       ...PRESET,
       presets: {
+        "scree-slopes": { label: "Scree slopes", values: { iterations: 200, abrasion: 80 } },
+        "thin-ridges": { label: "Thin ridges", values: { iterations: 120, deposit: 0 } },
         "cliffs-and-scree": { label: "Cliffs and scree", values: { strata: "canyon" } },
         "ledges": { label: "Ledges", values: { strata: "ledges", deposit: 30 } },
         "benches": {
@@ -34,6 +36,7 @@ const spec = {
       min: 0,
       max: 1000000,
       default: 50,
+      usual: [5, 500],
       label: "Iterations",
       help: "Debris moves one cell in each. More erode more and take longer; 0 copies the DEM.",
     },
@@ -43,6 +46,7 @@ const spec = {
       min: 0,
       max: 89,
       optional: true,
+      usual: [5, 60],
       label: "Talus angle",
       help: "Only steeper slopes shed debris. Dry sand rests at about 34°. Unset, it is the " +
         "slope that two fifths of this DEM's sloping cells exceed, at most 34°.",

@@ -1,4 +1,4 @@
-import { SEED } from "../common.ts";
+import { PRESET, SEED } from "../common.ts";
 import { MAP } from "./picture.ts";
 import { BUILT_IN } from "./tables.ts";
 import { LAYOUT_REPORT, WHERE } from "./where.ts";
@@ -17,11 +17,30 @@ export const DIE_DROP = {
   tiling: "global",
   parameters: {
     ...WHERE,
+    boundary: { ...WHERE.boundary, advanced: true },
+    cols: { ...WHERE.cols, advanced: true },
+    rows: { ...WHERE.rows, advanced: true },
+    orientation: { ...WHERE.orientation, advanced: true },
     dem: {
       ...WHERE.dem,
       help: "Real terrain in place of the elevation dice: the sea takes the table's lowest face, " +
         "and the land the others, as landforms says. It is also the area to cover, where " +
         "there is no extent or boundary.",
+    },
+    preset: {
+      ...PRESET,
+      presets: {
+        "frozen-north": { label: "Frozen north", values: { temperatureRange: "1-2" } },
+        "tropical-coasts": {
+          label: "Tropical coasts",
+          values: { elevationRange: "1-3", temperatureRange: "4-5", spread: "even" },
+        },
+        "temperate-highlands": {
+          label: "Temperate highlands",
+          values: { elevationRange: "3-5", temperatureRange: "2-4" },
+        },
+        "every-biome": { label: "Every biome", values: { spread: "even" } },
+      },
     },
     dice: {
       kind: "integer",
@@ -29,6 +48,7 @@ export const DIE_DROP = {
       min: 1,
       max: 100000,
       optional: true,
+      usual: [3, 300],
       label: "Dice",
       help: "Of each kind. More give smaller regions. Unset, 15 for 600 hexes, 60 for 10,000.",
     },
@@ -38,6 +58,7 @@ export const DIE_DROP = {
       min: -100,
       max: 100,
       optional: true,
+      advanced: true,
       label: "Elevation range",
       help: "The faces of the elevation dice: 2-5 leaves out the ocean. Unset, all that the " +
         "table has: 1-5 in ours.",
@@ -48,6 +69,7 @@ export const DIE_DROP = {
       min: -100,
       max: 100,
       optional: true,
+      advanced: true,
       label: "Temperature range",
       help: "The faces of the temperature dice: 1-4 or 2-5 keeps tundra and jungle off one map. " +
         "Unset, all that the table has: 1-5 in ours.",
@@ -66,6 +88,7 @@ export const DIE_DROP = {
       kind: "choice",
       choices: ["natural", "even"],
       default: "natural",
+      advanced: true,
       label: "Spread",
       help: "Rounding favours the middle faces (natural), or each face gets the same area (even).",
     },
@@ -73,12 +96,14 @@ export const DIE_DROP = {
       kind: "vector",
       geometry: "line",
       optional: true,
+      advanced: true,
       label: "Rivers",
       help: "Hexes say whether one of these lines crosses them, and the map draws the lines.",
     },
     precipitation: {
       kind: "raster",
       optional: true,
+      advanced: true,
       label: "Precipitation",
       help: "Rain and snow in mm a year, which give each hex a moisture from 1 (desert) to 5.",
     },
@@ -110,6 +135,7 @@ export const DIE_DROP = {
     temperature: {
       kind: "raster",
       optional: true,
+      advanced: true,
       label: "Temperature",
       help: "Yearly means in °C, in place of the temperature dice. The table's faces divide −9 " +
         "to 36 °C evenly: of five, the next starts at 0, 9, 18 and 27 °C.",
@@ -147,6 +173,7 @@ export const DIE_DROP = {
       max: 100,
       default: 0,
       advanced: true,
+      usual: [0, 10],
       label: "Relaxation",
       help: "Passes of Lloyd's method, which spreads the dice more evenly.",
     },

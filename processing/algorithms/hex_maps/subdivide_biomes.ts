@@ -14,7 +14,7 @@ import { nameKey } from "../../../src/table/table_columns.ts";
 import { tableOf } from "../../../src/io/table_file.ts";
 import { HEX_FIELDS, hexFeatures } from "../../../src/mesh/hex_grid.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
-import { SEED } from "../common.ts";
+import { PRESET, SEED } from "../common.ts";
 import { drawHexMap, MAP, requireDrawable } from "./picture.ts";
 import { BUILT_IN, builtInBiomes } from "./tables.ts";
 
@@ -33,6 +33,14 @@ const spec = {
       label: "Hexes",
       help: "A map whose polygons each name a biome.",
     },
+    preset: {
+      ...PRESET,
+      presets: {
+        "patchwork": { label: "Patchwork", values: { blobSize: 4 } },
+        "groves-and-glades": { label: "Groves and glades", values: { blobSize: 12 } },
+        "broad-tracts": { label: "Broad tracts", values: { blobSize: 50 } },
+      },
+    },
     field: {
       kind: "text",
       default: "biome",
@@ -48,12 +56,25 @@ const spec = {
       help: "From flat to flat. Each finer hex belongs to the polygon that holds its centre. " +
         "Unset, the hexes stay as they are and keep their attributes.",
     },
+    blobSize: {
+      kind: "number",
+      unit: "hexes",
+      min: 1,
+      max: 1000000,
+      usual: [2, 100],
+      optional: true,
+      rival: "dice",
+      label: "Blob size",
+      help: "The hexes for each die, on a map of any size. Dice, if given, take its place.",
+    },
     dice: {
       kind: "integer",
       unit: "",
       min: 1,
       max: 100000,
       optional: true,
+      advanced: true,
+      usual: [5, 1000],
       label: "Dice",
       help: "More give smaller blobs. Unset, about one for every 14 hexes.",
     },
@@ -101,7 +122,7 @@ type Declaration = typeof spec;
 /** Carves the large patches of a hex map into blobs of sub-biomes. */
 export const subdivideBiomes: Algorithm<Declaration> = defineAlgorithm(
   spec,
-  async ({ hexes, field, hexSize, ...args }, context) => {
+  async ({ hexes, field, hexSize, blobSize, ...args }, context) => {
     const cells = cellsOf(hexes, hexSize, context), { crs } = hexes;
     if (context.wants("map")) requireDrawable(cells.sources.length);
     const named = biomesIn(hexes, field, [], await builtInBiomes()), parents = [...new Set(named)];
@@ -113,7 +134,8 @@ export const subdivideBiomes: Algorithm<Declaration> = defineAlgorithm(
       context.warn(`The table has no sub-biomes for ${unknown.join(", ")}; they stay as they are.`);
     }
     const groups = cells.sources.map((source) => numbers.get(named[source])!);
-    const carved = await subdivide(cells, groups, args, context.part(0, 0.9));
+    const dice = args.dice ?? (blobSize && Math.min(100000, Math.ceil(groups.length / blobSize)));
+    const carved = await subdivide(cells, groups, { ...args, dice }, context.part(0, 0.9));
     const biomes = carved.zones.map(({ roll }, zone) => {
       const group = carved.zoneGroups[zone];
       return lists[group]?.[roll - 1] ?? parents[group];

@@ -1,7 +1,7 @@
 import { withHeights } from "../../../src/raster/raster.ts";
 import { bombard } from "../../../src/craters/bombard.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
-import { DEM, SEED } from "../common.ts";
+import { DEM, PRESET, SEED } from "../common.ts";
 import { layerIn } from "../reproject.ts";
 
 const spec = {
@@ -15,6 +15,17 @@ const spec = {
   bytesPerCell: 12,
   parameters: {
     dem: DEM,
+    preset: {
+      ...PRESET,
+      presets: {
+        "lone-crater": { label: "Lone crater", values: { count: 1 } },
+        "scattered-bowls": {
+          label: "Scattered bowls",
+          values: { count: 30, complexDiameter: 1e7 },
+        },
+        "battered-moon": { label: "Battered moon", values: { count: 1500 } },
+      },
+    },
     points: {
       kind: "vector",
       geometry: "point",
@@ -28,6 +39,8 @@ const spec = {
       min: 1,
       max: 1000000,
       optional: true,
+      usual: [1, 2000],
+      rival: "points",
       label: "Count",
       help: "Random craters, in place of points. Unset, 12.",
     },
@@ -47,7 +60,8 @@ const spec = {
       above: 0,
       default: 3000,
       advanced: true,
-      label: "Complex from",
+      usual: [1000, 30000],
+      label: "Flat floors from",
       help: "Wider craters collapse into a flat floor and a peak: 3,000 m on the Earth, 15,000 m " +
         "on the Moon.",
     },

@@ -7,7 +7,7 @@ import {
 } from "../../../src/terrain/noise/noise_terrain.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import type { Resolved } from "../../declaration/values.ts";
-import { SEED } from "../common.ts";
+import { PRESET, SEED } from "../common.ts";
 import { boundsIn } from "../reproject.ts";
 
 const spec = {
@@ -19,12 +19,23 @@ const spec = {
     "any cell size, and neighbouring extents join.",
   tiling: "local",
   parameters: {
+    preset: {
+      ...PRESET,
+      presets: {
+        "rolling-hills": { label: "Rolling hills", values: { kind: "billowy", octaves: 5 } },
+        "mountain-ridges": { label: "Mountain ridges", values: { kind: "ridged" } },
+        "hilly-island": { label: "Hilly island", values: { island: true } },
+        "craggy-island": { label: "Craggy island", values: { kind: "ridged", island: true } },
+      },
+    },
     width: {
       kind: "integer",
       unit: "cells",
       min: 1,
       max: 1000000,
       optional: true,
+      advanced: true,
+      usual: [128, 4096],
       label: "Width",
       help: "Columns. Unset, it follows from the extent or the height, or is 512.",
     },
@@ -34,6 +45,8 @@ const spec = {
       min: 1,
       max: 1000000,
       optional: true,
+      advanced: true,
+      usual: [128, 4096],
       label: "Height",
       help: "Rows. Unset, it follows from the extent or the width, or is 512.",
     },
@@ -46,6 +59,7 @@ const spec = {
     like: {
       kind: "raster",
       optional: true,
+      advanced: true,
       label: "Same grid as",
       help: "A raster whose cells and CRS to use, in place of a size and an extent.",
     },
@@ -61,6 +75,7 @@ const spec = {
     crs: {
       kind: "crs",
       optional: true,
+      advanced: true,
       label: "CRS",
       help: "Unset, it is that of the extent. With no extent either it is EPSG:32631, whose " +
         "origin lies in open sea.",
@@ -69,6 +84,7 @@ const spec = {
       kind: "choice",
       choices: ["smooth", "ridged", "billowy"],
       default: "smooth",
+      advanced: true,
       label: "Kind",
       help: "Rolling hills, sharp crests, or rounded domes with creases between them.",
     },
@@ -77,7 +93,7 @@ const spec = {
       unit: "m",
       min: 0.001,
       optional: true,
-      label: "Wavelength",
+      label: "Distance between hills",
       help: "The distance from one large hill to the next. Unset, it is 10 km on maps from 2 to " +
         "200 km across, and is fitted to other maps and to islands.",
     },
@@ -87,7 +103,9 @@ const spec = {
       min: 1,
       max: 24,
       optional: true,
-      label: "Octaves",
+      advanced: true,
+      usual: [1, 12],
+      label: "Layers of detail",
       help:
         "Layers of detail, each half as wide as the last. Unset, as many as the cells can show.",
     },
@@ -115,8 +133,8 @@ const spec = {
   report: {
     width: { label: "Width", unit: "cells" },
     height: { label: "Height", unit: "cells" },
-    wavelength: { label: "Wavelength", unit: "m" },
-    octaves: { label: "Octaves", unit: "" },
+    wavelength: { label: "Distance between hills", unit: "m" },
+    octaves: { label: "Layers of detail", unit: "" },
     relief: { label: "Relief", unit: "m" },
     meanCellSize: { label: "Mean cell size", unit: "m" },
   },

@@ -21,7 +21,7 @@ import {
 import { floodStyle } from "../../../src/render/flood_style.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
 import type { Report } from "../../declaration/values.ts";
-import { DEM, SEA_LEVEL } from "../common.ts";
+import { DEM, PRESET, SEA_LEVEL } from "../common.ts";
 
 const spec = {
   id: "sea-level",
@@ -33,6 +33,14 @@ const spec = {
   bytesPerCell: 14,
   parameters: {
     dem: DEM,
+    preset: {
+      ...PRESET,
+      presets: {
+        "drowned-valleys": { label: "Drowned valleys", values: { landPercent: 75 } },
+        "half-sea": { label: "Half sea", values: { landPercent: 50 } },
+        "archipelago": { label: "Archipelago", values: { landPercent: 15 } },
+      },
+    },
     seaLevel: { ...SEA_LEVEL, help: "The height of the water. With no land-percent either: 0." },
     landPercent: {
       kind: "number",
@@ -40,6 +48,7 @@ const spec = {
       min: 0,
       max: 100,
       optional: true,
+      rival: "seaLevel",
       label: "Land",
       help: "In place of a sea level: the water rises until this share of the true area is dry.",
     },
