@@ -120,7 +120,14 @@ function blankLike<A extends Cells>(cells: A, length: number): A {
   return new type(new SharedArrayBuffer(length * cells.BYTES_PER_ELEMENT));
 }
 
-function copyRows(source: Cells, from: Window, target: Cells, to: Window, part: Window): void {
+/** Copies a `part` that two windows share. */
+export function copyRows(
+  source: Cells,
+  from: Window,
+  target: Cells,
+  to: Window,
+  part: Window,
+): void {
   for (let row = part.row; row < part.row + part.height; row++) {
     const start = (row - from.row) * from.width + part.col - from.col;
     target.set(

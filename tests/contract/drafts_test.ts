@@ -28,6 +28,7 @@ const CASES = {
   "wind-erosion": [{ dem, wavelength: 2000 }, "change", 0.7],
   "sea-level": [{ dem, landPercent: 60 }, "depth", 0.99],
   "noise-terrain": [{ width: 384, kind: "ridged" }, "output", 0.98],
+  "refine-terrain": [{ dem: part(dem, 0, 0, 48), cellSize: 11 }, "output", 0.99],
   "sketch-terrain": [{ ...ISLAND, cellSize: 180 }, "output", 0.99],
 };
 

@@ -4,7 +4,7 @@ import { riverStyle } from "../../../src/render/water_styles.ts";
 import { reachesOf } from "../../../src/terrain/zoom/network.ts";
 import { refine, type Refined, zoomBytes } from "../../../src/terrain/zoom/refine.ts";
 import { type Algorithm, defineAlgorithm } from "../../declaration/algorithm.ts";
-import { DEM, SEED } from "../common.ts";
+import { DEM, PRESET, SEED } from "../common.ts";
 import { MIN_RIVER_AREA } from "../water/common.ts";
 import { checkGaps, gapsIn, zoomOf } from "./refine_view.ts";
 
@@ -34,6 +34,14 @@ const spec = {
       label: "Cell size",
       help:
         "Of the result. Unset, it gives about a million cells, from 2 to 32 across each old one.",
+    },
+    preset: {
+      ...PRESET,
+      presets: {
+        "smooth": { label: "Smooth, without new valleys", values: { roughness: 0 } },
+        "gentle-slopes": { label: "Gentle slopes", values: { roughness: 0.6 } },
+        "deep-valleys": { label: "Deep valleys", values: { roughness: 1.4 } },
+      },
     },
     roughness: {
       kind: "number",
@@ -101,7 +109,7 @@ const spec = {
       style: "flow",
       optional: true,
       label: "Drainage area",
-      help: "The catchment of each cell of land in m², with what lies beyond the extent.",
+      help: "The catchment of each cell in m², with what lies beyond the extent; 0 at sea.",
     },
   },
   report: {
@@ -122,7 +130,7 @@ type Declaration = typeof spec;
 export const refineTerrain: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async ({ dem, ...request }, context) => {
-    const zoom = await zoomOf(dem, request), { view, view: { grid }, report } = zoom;
+    const zoom = await zoomOf(dem, request, context.draft), { view, view: { grid }, report } = zoom;
     const withRivers = context.wants("network") || context.wants("drainageArea");
     context.requireMemory(
       zoomBytes(dem.grid, grid, withRivers),

@@ -22,6 +22,7 @@ import {
   snapped,
   suitableBounds,
 } from "../../../src/terrain/zoom/window.ts";
+import type { Draft } from "../../declaration/draft.ts";
 import { boundsIn, transformBetween } from "../reproject.ts";
 
 interface Request extends Pick<ZoomSettings, "roughness" | "seed" | "seaLevel"> {
@@ -45,7 +46,7 @@ const USUAL_CELLS = 1e6, LEAST_USUAL_ZOOM = 2, MOST_USUAL_ZOOM = 32, LEAST_ZOOM 
 const RIVER_CELLS = 400;
 const MANY_GAPS = 0.2;
 
-export async function zoomOf(dem: Surface, request: Request): Promise<Zoom> {
+export async function zoomOf(dem: Surface, request: Request, draft?: Draft): Promise<Zoom> {
   const { extent, roughness, seed } = request, own = dem.grid.crs;
   const seaLevel = request.seaLevel ?? guessSeaLevel(dem);
   const part = extent
@@ -69,11 +70,12 @@ export async function zoomOf(dem: Surface, request: Request): Promise<Zoom> {
     );
   }
   const isShared = request.crs?.geometry.kind === "projected" && !sameCrs(asked.crs, crs);
-  const grid = newGrid({
+  const full = newGrid({
     crs,
     bounds: isShared ? snapped(bounds, cellSize / perY) : bounds,
     cellSize,
   });
+  const grid = draft?.grid(full) ?? full, shown = cellSize * full.height / grid.height;
   const {
     coastRoughness = Number(longestSide(dem.grid).toPrecision(2)),
     minArea = Number((RIVER_CELLS * cellSize ** 2).toPrecision(2)),
@@ -81,13 +83,13 @@ export async function zoomOf(dem: Surface, request: Request): Promise<Zoom> {
   return {
     view: {
       grid,
-      cellSize,
-      level: levelFor(dem.grid, cellSize),
+      cellSize: shown,
+      level: levelFor(dem.grid, shown),
       toSource: await transformBetween(crs, own),
       fromSource: await transformBetween(own, crs),
     },
     report: {
-      ...{ width: grid.width, height: grid.height, cellSize, zoom, coastRoughness, minArea },
+      ...{ width: full.width, height: full.height, cellSize, zoom, coastRoughness, minArea },
       extent: part.map((it) => Number(it.toPrecision(9))).join(),
     },
     route(context): Promise<Source> {
@@ -105,11 +107,11 @@ export function gapsIn(heights: Float32Array): number {
 
 export function checkGaps(
   gaps: number,
-  { report }: Zoom,
+  { view: { grid } }: Zoom,
   request: Request,
   context: Context,
 ): void {
-  const share = gaps / (report.width * report.height);
+  const share = gaps / (grid.width * grid.height);
   if (share === 1) throw new DataError("extent does not overlap the DEM. Check it and its CRS.");
   if (!request.extent || share <= MANY_GAPS) return;
   context.warn(

@@ -1,7 +1,6 @@
 // A level's rivers on the cells of another grid. A mean over a cell would dam a narrow valley.
 import { cellToWorld, locate, type Window, windowGrid } from "../../raster/grid.ts";
 import { cellMetrics } from "../../raster/metrics.ts";
-import { liftBeds, nodesOf } from "./courses.ts";
 import { codeOf, DRY, MOUTH, type Patch, stepsIn } from "./patch.ts";
 import type { Places, View } from "./resampling.ts";
 import type { Source } from "./source.ts";
@@ -29,7 +28,6 @@ const LONGEST_REACH = 12;
 export function burnRivers(source: Source, view: View, patch: Patch, target: Target): Burnt {
   const { around: { width, height }, withRivers } = target, cells = width * height;
   const nodes = nodesOf(patch.codes), steps = stepsIn(patch), { beds } = patch;
-  liftBeds(patch, highestAround(patch, nodes), 2);
   const [xs, ys] = nodePlaces(source, view, patch, nodes, target.around);
   const levels = new Float32Array(cells).fill(Infinity);
   const areas = withRivers ? hillsideAreas(view, patch, target) : undefined;
@@ -65,20 +63,14 @@ export function burnRivers(source: Source, view: View, patch: Patch, target: Tar
   return { levels, areas, codes };
 }
 
-/** For each node, the highest ground that a cell over it may show. */
-function highestAround({ width, heights }: Patch, nodes: Int32Array): Float32Array {
-  const highest = new Float32Array(heights.length);
-  for (let at = 0; at < nodes.length; at++) {
-    const cell = nodes[at], up = Math.max(0, cell - width);
-    const down = Math.min(heights.length - 1, cell + width);
-    highest[cell] = Math.max(
-      heights[up],
-      heights[down],
-      heights[up && cell - 1],
-      heights[down - width + 1],
-    );
+function nodesOf(codes: Uint8Array): Int32Array {
+  const nodes = new Int32Array(codes.length);
+  let count = 0;
+  for (let cell = 0; cell < codes.length; cell++) {
+    nodes[count] = cell;
+    count += Number(codes[cell] !== DRY);
   }
-  return highest;
+  return nodes.subarray(0, count);
 }
 
 /** In the columns and rows of `around`. */

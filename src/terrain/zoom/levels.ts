@@ -3,20 +3,25 @@ import { shareable, sharedArray } from "../../compute/memory.ts";
 import { openPool, rowBand } from "../../compute/pool.ts";
 import type { Context } from "../../core/context.ts";
 import type { Window } from "../../raster/grid.ts";
-import { cropped } from "../../raster/tiling.ts";
-import { childOf, HALO } from "./level.ts";
-import { closed, type Patch, PLANES, type Rules } from "./patch.ts";
+import { makeBlock } from "./kernel.ts";
+import { closed, type Patch, PLANES, type Rules, withinLevel } from "./patch.ts";
 import { patchOf, type Source } from "./source.ts";
 
 interface Shared {
   readonly rules: Rules;
   readonly parent: Patch;
   readonly child: Patch;
+  readonly isLast: boolean;
   readonly blocks: readonly Window[];
 }
 
+// In cells of the parent: all that a level reaches. In its own cells, rivers take 13, new streams
+// twice their longest and 7, hillsides 12, the holding of means 16, and the beds and the coast 12.
+const HALO = 44;
+const FOR_CHILDREN = ["owed", "ruggedness", "inland"];
+
 // A smaller block spends most of its time on its halo, and a larger one delays a cancel.
-const LEAST_BLOCK = 1e5, MOST_BLOCK = 6e5;
+const LEAST_BLOCK = 2e5, MOST_BLOCK = 6e5;
 
 export async function patchAt(
   source: Source,
@@ -25,30 +30,33 @@ export async function patchAt(
   context: Context,
 ): Promise<Patch> {
   const windows = [window];
-  while (windows.length <= level) windows.unshift(parentWindow(windows[0]));
+  while (windows.length <= level) {
+    windows.unshift(parentWindow(source.rules, level + 1 - windows.length, windows[0]));
+  }
   const total = windows.reduce((sum, it) => sum + it.width * it.height, 0);
   let patch = patchOf(source, windows[0]), done = 0;
   for (const own of windows.slice(1)) {
     const part = context.part(done / total, (done += own.width * own.height) / total);
-    patch = await descend(source.rules, patch, own, part);
+    patch = await descend(source.rules, patch, own, own === window, part);
   }
   return patch;
 }
 
-/** It holds whole blocks of four by four, whose means are kept. */
-function parentWindow(window: Window): Window {
+/** What a window of a `level` needs of the one above: whole blocks of four by four, whose means are kept. */
+function parentWindow(rules: Rules, level: number, window: Window): Window {
   const col = 4 * Math.floor(window.col / 8) - HALO, row = 4 * Math.floor(window.row / 8) - HALO;
-  return {
+  return withinLevel(rules, level - 1, {
     ...{ col, row },
     width: 4 * Math.ceil((window.col + window.width) / 8) + HALO - col,
     height: 4 * Math.ceil((window.row + window.height) / 8) + HALO - row,
-  };
+  });
 }
 
 async function descend(
   rules: Rules,
   above: Patch,
   window: Window,
+  isLast: boolean,
   context: Context,
 ): Promise<Patch> {
   const cells = window.width * window.height;
@@ -60,9 +68,9 @@ async function descend(
     (name) =>
       above[name] instanceof Uint8Array
         ? sharedArray(Uint8Array, cells)
-        : sharedArray(Float32Array, cells),
+        : sharedArray(Float32Array, isLast && FOR_CHILDREN.includes(name) ? 0 : cells),
   );
-  const shared = { rules, parent, child, blocks };
+  const shared = { rules, parent, child, isLast, blocks };
   using pool = openPool({ threads }, { url: import.meta.url, createTasks }, shared);
   for (let first = 0; first < blocks.length; first += threads) {
     await context.progress(first / blocks.length);
@@ -91,24 +99,12 @@ function withPlanes(
   return { level, col, row, width, height, ...planes } as Patch;
 }
 
-export default function createTasks(
-  { rules, parent, child, blocks }: Shared,
-): { make(part: number, first: number): void } {
+export default function createTasks(shared: Shared): { make(part: number, first: number): void } {
+  const { rules, child, blocks } = shared;
   return {
     make(part, first): void {
-      const block = blocks[first + part], above = parentWindow(block);
-      const own = withPlanes(
-        { ...above, level: parent.level },
-        (name) => cropped(parent[name], parent, above).slice(),
-      );
-      const made = childOf(rules, closed(own));
-      for (const name of PLANES) {
-        for (let row = block.row; row < block.row + block.height; row++) {
-          const from = (row - made.row) * made.width + block.col - made.col;
-          const to = (row - child.row) * child.width + block.col - child.col;
-          child[name].set(made[name].subarray(from, from + block.width), to);
-        }
-      }
+      const block = blocks[first + part];
+      makeBlock(rules, shared, parentWindow(rules, child.level, block), block);
     },
   };
 }

@@ -50,7 +50,7 @@ export interface Spacing {
   readonly sizes: Float64Array;
   /** A cell's width against that. Its height is one over this. */
   readonly aspects: Float64Array;
-  readonly areas: Float64Array;
+  readonly cellAreas: Float64Array;
 }
 
 export const PLANES = [
@@ -119,6 +119,20 @@ export function spacingOf(
   return {
     aspects,
     sizes: dy.map((y, at) => y * aspects[at]),
-    areas: dx.map((x, at) => x * dy[at]),
+    cellAreas: dx.map((x, at) => x * dy[at]),
+  };
+}
+
+/** A level goes on for this many cells beyond the source, and every window sees the same end. */
+const FRINGE = 20;
+
+export function withinLevel({ width, metrics }: Rules, level: number, window: Window): Window {
+  const endOf = (cells: number): number => 4 * Math.ceil(cells * 2 ** level / 4) + FRINGE;
+  const col = metrics.wraps ? window.col : Math.max(-FRINGE, window.col);
+  const row = Math.max(-FRINGE, window.row);
+  return {
+    ...{ col, row },
+    width: Math.min(metrics.wraps ? Infinity : endOf(width), window.col + window.width) - col,
+    height: Math.min(endOf(metrics.dy.length), window.row + window.height) - row,
   };
 }

@@ -5,8 +5,8 @@ import type { Window } from "../../raster/grid.ts";
 import type { Size } from "../../raster/rescale.ts";
 import { padded } from "../../raster/tiling.ts";
 import { burnRivers } from "./burning.ts";
-import { floodFromOutlets } from "./flooding.ts";
 import { footprintReach, holdFootprints } from "./footprints.ts";
+import { drained } from "./kernel.ts";
 import { blocksOf, patchAt } from "./levels.ts";
 import { DRY } from "./patch.ts";
 import { placesOf, resampled, type View } from "./resampling.ts";
@@ -66,11 +66,11 @@ export async function refine(
     await part.progress(0.9);
     const burnt = burnRivers(source, view, patch, { places, around, withRivers });
     const { levels } = burnt;
-    let heights = drained(ground, levels, around);
+    let heights = drained(ground, levels, around, REACH);
     if (
       holdFootprints(source, view.level, { ...places, under }, { ground, heights, levels, around })
     ) {
-      heights = drained(ground, levels, around);
+      heights = drained(ground, levels, around, REACH);
     }
     for (let row = piece.row; row < piece.row + piece.height; row++) {
       let from = (row - around.row) * around.width + margin;
@@ -78,25 +78,13 @@ export async function refine(
       for (const end = to + piece.width; to < end; from++, to++) {
         const height = source.rules.flatSea ? Math.max(0, heights[from]) : heights[from];
         result.heights[to] = source.datum + height / source.metresPerUnit;
-        if (!withRivers || !(height > 0)) continue;
-        result.areas![to] = burnt.areas![from], result.codes![to] = burnt.codes![from];
+        if (!withRivers) continue;
+        if (height <= 0) result.areas![to] = 0;
+        if (height > 0) {
+          result.areas![to] = burnt.areas![from], result.codes![to] = burnt.codes![from];
+        }
       }
     }
   }
   return result;
-}
-
-/** The ground, cut down to the `rivers`' levels, and with its pits filled. */
-function drained(ground: Float32Array, rivers: Float32Array, around: Window): Float32Array {
-  const heights = ground.slice(), levels = rivers.slice(), rises = new Float32Array(ground.length);
-  for (let cell = 0; cell < heights.length; cell++) {
-    if (!(heights[cell] > 0)) levels[cell] = heights[cell];
-    else if (levels[cell] < heights[cell]) heights[cell] = levels[cell];
-    rises[cell] = 1e-4 + 2e-7 * Math.abs(heights[cell]);
-  }
-  floodFromOutlets(levels, heights, rises, around, REACH);
-  for (let cell = 0; cell < heights.length; cell++) {
-    if (levels[cell] < Infinity) heights[cell] = levels[cell];
-  }
-  return heights;
 }

@@ -9,7 +9,7 @@ import type { Grid, Window } from "../../raster/grid.ts";
 import type { CellMetrics } from "../../raster/metrics.ts";
 import { COL_STEP, ROW_STEP } from "../../raster/neighbours.ts";
 import { metresPerHeightUnit, type Surface, valueRange } from "../../raster/raster.ts";
-import { fillGaps } from "../../raster/rescale.ts";
+import { fillGaps, splined } from "../../raster/rescale.ts";
 import {
   closed,
   DRY,
@@ -21,7 +21,6 @@ import {
   type Rules,
   stepsIn,
 } from "./patch.ts";
-import { blurred } from "./stencils.ts";
 
 export interface ZoomSettings extends Pick<Rules, "roughness" | "coastRoughness" | "seed"> {
   /** Metres. */
@@ -141,7 +140,9 @@ function ruggednessOf(heights: Float32Array, { dx, dy, wraps }: CellMetrics): Fl
       );
     }
   }
-  return blurred(slopes, { width, height }, 2);
+  const size = { width, height },
+    blur = (it: Float32Array): Float32Array => splined(it, size, size, wraps);
+  return blur(blur(blur(slopes)));
 }
 
 /** The floor falls away from the shore about as the land rises. */

@@ -68,7 +68,7 @@ export function longestSide(grid: Grid): number {
 export function levelFor(source: Grid, cellSize: number): number {
   const halvings = Math.log2(longestSide(source) / cellSize);
   // The first levels add the most, so a coarse view looks one farther to agree with a fine one.
-  return Math.max(Math.ceil(halvings - 0.2), Math.min(3, Math.ceil(halvings + 0.3)));
+  return Math.max(1, Math.ceil(halvings - 0.4), Math.min(3, Math.ceil(halvings + 0.3)));
 }
 
 /** Widened to whole multiples of a step. */
