@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from qgis import utils
 from qgis.core import (
     QgsProcessingAlgorithm,
     QgsProcessingException,
@@ -21,7 +22,7 @@ from qgis.PyQt.QtGui import QIcon
 from . import settings, wording
 from .call import Call
 from .delivery import deliver, plan_deliveries
-from .deno import find_deno
+from .dialogs import algorithm_dialog, ask_for_deno, deno_problem
 from .engine import run_job
 from .inputs import has_unit, job_parameters, with_alternatives
 from .loading import load_files, mark_on_load, pictures_among, show_pictures
@@ -88,11 +89,13 @@ class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
             self.addOutput(QgsProcessingOutputMultipleLayers(LAYERS, "Layers"))
 
     def canExecute(self) -> tuple[bool, str]:
-        try:
-            find_deno()
-        except QgsProcessingException as problem:
-            return False, str(problem)
-        return True, ""
+        # The desktop would show a bare error in place of our dialog, which offers help.
+        problem = "" if utils.iface else deno_problem()
+        return not problem, problem
+
+    def createCustomParametersWidget(self, parent: Any = None) -> Any:
+        ask_for_deno(parent)
+        return algorithm_dialog(self, parent)
 
     def checkParameterValues(self, parameters: dict[str, Any], context: Any) -> tuple[bool, str]:
         problem = self._misspelling(parameters)

@@ -94,6 +94,14 @@ def _checked(path: Path) -> str:
     return str(path)
 
 
+def install_advice(platform: str = sys.platform) -> tuple[str, str]:
+    """Where to type, and what. Each installs into one of the usual places."""
+    if platform == "win32":
+        return "PowerShell", "winget install DenoLand.Deno"
+    terminal = "Terminal" if platform == "darwin" else "a terminal"
+    return terminal, "curl -fsSL https://deno.land/install.sh | sh"
+
+
 def upgrade_advice(path: Path) -> str:
     """`deno upgrade` is missing from a package manager's build, or is undone by it."""
     folders = re.split(r"[\\/]", f"{path}/{os.path.realpath(path)}".lower())

@@ -42,11 +42,18 @@ def job_parameters(spec: Spec, call: Call) -> dict[str, Any]:
         if call.has(qgis_name(name))
     }
     values = {}
+    # A dialog or a model passes every default, which would undo the preset.
+    has_every_default = all(
+        call.has(qgis_name(name))
+        for name, parameter in spec["parameters"].items()
+        if "default" in parameter and parameter["kind"] != "table"
+    )
     for name, parameter in declared.items():
         options = reading if name == first_raster(spec) else {}
         value = _value(qgis_name(name), parameter, call, options)
-        # A dialog or a model passes every default, which would undo the preset.
-        if value is not None and not (call.has("PRESET") and value == parameter.get("default")):
+        is_chosen = call.has(qgis_name(name)) and not has_every_default
+        is_default = value == parameter.get("default") and not is_chosen
+        if value is not None and not (call.has("PRESET") and is_default):
             values[name] = value
     for name, parameter in declared.items():
         if parameter["kind"] == "point" and call.has(qgis_name(name)):

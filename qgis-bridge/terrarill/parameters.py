@@ -141,10 +141,13 @@ def _number(key: str, parameter: Spec, optional: bool) -> Any:
 def _decimals(parameter: Spec) -> int:
     """A spin box rounds what is typed, so it needs room for the smallest likely value."""
     unit = parameter["unit"]
-    may_be_tiny = "/" in unit or ("default" not in parameter and unit not in ("m", "m²", "°", "%"))
-    least = 9 if may_be_tiny else 3
-    sizes = [abs(parameter[key]) for key in ("default", "min", "max") if parameter.get(key)]
-    return max([least, *(2 - math.floor(math.log10(size)) for size in sizes)])
+    sizes = [abs(size) for size in (parameter.get("default"), *parameter.get("usual", ())) if size]
+    if unit in ("yr", "m²", "m³", "mm/yr"):
+        return 1 if unit in ("m²", "m³") else 0
+    if not sizes:
+        return 9 if "/" in unit else 3
+    # Rates span many powers of ten.
+    return max(2, (1 if min(sizes) >= 0.01 else 3) - math.floor(math.log10(min(sizes))))
 
 
 def _choice(key: str, label: str, choices: list[str], default: str | None, optional: bool) -> Any:

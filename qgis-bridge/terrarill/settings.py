@@ -38,6 +38,10 @@ def deno_path() -> str:
     return _text(DENO)
 
 
+def set_deno_path(path: str) -> None:
+    ProcessingConfig.setSettingValue(DENO, path)
+
+
 def job_options() -> dict[str, str]:
     """As typed: the engine checks them, just as it does its flags."""
     options = {"threads": _text(THREADS), "memory": _text(MEMORY), "compress": _text(COMPRESS)}

@@ -35,4 +35,6 @@ def qgis_name(name: str) -> str:
 
 def with_unit(item: Spec) -> str:
     """The label of a parameter or figure, as in "Talus angle (°)"."""
-    return f"{item['label']} ({item['unit']})" if item.get("unit") else str(item["label"])
+    unit = item.get("unit", "")
+    # A unit with a formula in it is left to the help.
+    return f"{item['label']} ({unit})" if unit and "^" not in unit else str(item["label"])

@@ -9,6 +9,8 @@ from . import settings
 from .read_options import read_options
 from .spec import Spec, kebab_case, with_unit
 
+AUTOMATIC = "Automatic"
+
 _SETTINGS = {
     "memory": f"the memory setting in {settings.LOCATION}",
     "threads": f"the threads setting in {settings.LOCATION}",

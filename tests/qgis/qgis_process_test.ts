@@ -50,6 +50,19 @@ for (const install of INSTALLS) {
           assertSameValues((await readRaster(results.OUTPUT)).values, output.values);
         });
 
+        await t.step(
+          "takes a preset, and a value beside it, though that is the default",
+          async () => {
+            const given = ["DEM=dem.tif", "OUTPUT=thin.tif", "ITERATIONS=2", "DEPOSIT=100"];
+            await outputOf(install.process, [...EROSION, "--", ...given, "PRESET=ledges"], options);
+            const expected = await thermalErosion({ dem, iterations: 2, strata: "ledges" });
+            assertSameValues(
+              (await readRaster(join(folder, "thin.tif"))).values,
+              expected.output.values,
+            );
+          },
+        );
+
         await t.step("fails with the engine's error", async () => {
           const args = [...EROSION, "--", "DEM=dem.tif", "OUTPUT=nowhere/out.tif"];
           const { code, stdout, stderr } = await run(install.process, args, options);

@@ -15,9 +15,9 @@ from qgis.PyQt.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QSlider, QToo
 
 from ..shading import is_shading
 from ..spec import Spec
+from ..wording import AUTOMATIC
 from .view import is_draft
 
-AUTOMATIC = "Automatic"
 _TICKS = 200
 _FILTERS = QgsMapLayerProxyModel.Filter
 _LAYER_FILTERS = {

@@ -51,5 +51,15 @@ def with_preset(spec: Spec, origin: Origin, name: str | None) -> Origin:
     values: dict[str, Any] = {key: None for item in presets.values() for key in item["values"]}
     values.update(presets[name]["values"] if name else {}, preset=name)
     for key, value in values.items():
-        origin = origin.with_value(key, value)
+        origin = without_rivals(spec, origin, key, value).with_value(key, value)
+    return origin
+
+
+def without_rivals(spec: Spec, origin: Origin, name: str, value: Any) -> Origin:
+    """Of two parameters that say the same, the one set last counts."""
+    parameters = spec["parameters"]
+    for other, parameter in parameters.items():
+        is_rival = name == parameter.get("rival") or other == parameters[name].get("rival")
+        if is_rival and value is not None:
+            origin = origin.with_value(other, None).with_value("preset", None)
     return origin

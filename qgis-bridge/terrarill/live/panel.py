@@ -9,7 +9,7 @@ from typing import Any, Callable
 
 from qgis.core import QgsProject, QgsRasterLayer, QgsUnitTypes
 from qgis.gui import QgsDockWidget
-from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtCore import Qt, QTimer
 from qgis.PyQt.QtWidgets import (
     QApplication,
     QComboBox,
@@ -24,6 +24,7 @@ from qgis.PyQt.QtWidgets import (
 )
 
 from ..call import crs_text
+from ..dialogs import ask_for_deno
 from ..origin import Origin, extent_text
 from ..shading import is_shading
 from ..sketch import ALGORITHM as SKETCH
@@ -31,7 +32,7 @@ from ..sketch import drawn_layers
 from ..spec import Spec, load_specs
 from .controls import Surroundings
 from .drafts import Draft, Drafts, shown_output
-from .form import Form, with_preset
+from .form import Form, with_preset, without_rivals
 from .handing_on import Keeping, as_command, as_step, unsaved
 from .seeds import Seeds
 from .view import View, is_draft
@@ -82,7 +83,7 @@ class Panel(QgsDockWidget):  # type: ignore[misc]
 
     def change(self, name: str, value: Any) -> None:
         (last, at), now = self._last_change, time.monotonic()
-        origin = self.origin.with_value(name, value)
+        origin = without_rivals(self._spec(), self.origin, name, value).with_value(name, value)
         if name == "preset":
             origin = with_preset(self._spec(), origin, value)
         elif value is None:
@@ -136,6 +137,7 @@ class Panel(QgsDockWidget):  # type: ignore[misc]
         if self.drafts is not None:
             return
         self.drafts = Drafts()
+        self._has_asked = False
         self.drafts.drafted.connect(self._show)
         self.drafts.thumbnail.connect(self.seeds.display)
         self.drafts.progressed.connect(lambda share: self._bar.setValue(int(100 * share)))
@@ -219,9 +221,16 @@ class Panel(QgsDockWidget):  # type: ignore[misc]
             found = layer.dataProvider().bandStatistics(1, sampleSize=20_000)
             self._around = replace(self._around, heights=(found.minimumValue, found.maximumValue))
 
-    def _complain(self, _code: str, message: str) -> None:
+    def _complain(self, code: str, message: str) -> None:
         self._bar.reset()
         self.status.setText(message)
+        if code == "no-deno" and not self._has_asked:
+            self._has_asked = True
+            QTimer.singleShot(0, self._ask_for_deno)
+
+    def _ask_for_deno(self) -> None:
+        if ask_for_deno(self):
+            self._adopt(self.origin, False)
 
     def _show_before(self) -> None:
         _, output = shown_output(self._spec()) or ("", {})

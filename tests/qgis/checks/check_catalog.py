@@ -33,6 +33,9 @@ class Toolbox(Check):
                 if definition.type() == "distance":
                     unit = QgsUnitTypes.toAbbreviatedString(definition.defaultUnit())
                     self.assertEqual(parameter["unit"], unit)
+                elif "^" in parameter.get("unit", ""):
+                    self.assertEqual(parameter["label"], definition.description())
+                    self.assertIn(parameter["unit"], definition.help())
                 else:
                     self.assertIn(parameter.get("unit", ""), definition.description())
                 self.assertIn(parameter["label"], tool.shortHelpString())
