@@ -35,8 +35,7 @@ export async function stagePicture(
   context: Context,
 ): Promise<void> {
   const extension = extname(path).toLowerCase().replace(/^\.tiff$/, ".tif");
-  const formats = picture.kind === "drawing" ? [".png", ".svg"] : [".png"];
-  if (picture.kind === "bitmap" && picture.grid) formats.push(".tif");
+  const formats = picture.kind === "drawing" ? [".png", ".svg"] : [".png", ".tif"];
   if (picture.kind === "drawing" && picture.paper) formats.push(".pdf");
   if (!formats.includes(extension)) {
     throw new ParameterError(
@@ -47,9 +46,15 @@ export async function stagePicture(
     touching("write", path, () => Deno.writeFile(reserveFile(staging, path), bytes));
 
   if (picture.kind === "bitmap") {
-    if (!picture.grid) return await save(pngOf(picture));
+    if (!picture.grid && extension === ".png") return await save(pngOf(picture));
+    // One that is no map lies on its own pixels.
+    const {
+      width,
+      height,
+      grid = { width, height, transform: [0, 1, 0, height, 0, -1] as const },
+    } = picture;
     const { stageBitmap } = await import("./raster_file.ts");
-    await stageBitmap(staging, path, picture, options, context);
+    await stageBitmap(staging, path, { ...picture, grid }, options, context);
   } else if (extension === ".pdf") {
     const { pages, problems } = picture.paper!.print();
     problems.forEach(context.warn);

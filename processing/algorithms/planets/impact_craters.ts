@@ -23,7 +23,7 @@ const spec = {
           label: "Scattered bowls",
           values: { count: 30, complexDiameter: 1e7 },
         },
-        "battered-moon": { label: "Battered moon", values: { count: 1500 } },
+        "pockmarked": { label: "Pockmarked", values: { count: 1500 } },
       },
     },
     points: {

@@ -22,7 +22,7 @@ const spec = {
     preset: {
       ...PRESET,
       presets: {
-        "rolling-hills": { label: "Rolling hills", values: { kind: "billowy", octaves: 5 } },
+        "rounded-domes": { label: "Rounded domes", values: { kind: "billowy", octaves: 5 } },
         "mountain-ridges": { label: "Mountain ridges", values: { kind: "ridged" } },
         "hilly-island": { label: "Hilly island", values: { island: true } },
         "craggy-island": { label: "Craggy island", values: { kind: "ridged", island: true } },

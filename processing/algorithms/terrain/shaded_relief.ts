@@ -9,7 +9,8 @@ const spec = {
   label: "Shaded relief",
   help: "Paints a terrain as a map, with height tints, soft light and the sea floor in blues.\n\n" +
     "The picture has one pixel for each cell and lies where the DEM lies. The light comes from " +
-    "the north-west, and nodata is transparent.",
+    "the north-west, and nodata is transparent. With a tilt it is a view in perspective " +
+    "instead, with water and shadows, 1,600 pixels on its longer side.",
   tiling: "local",
   bytesPerCell: 16,
   parameters: {
@@ -30,7 +31,29 @@ const spec = {
       optional: true,
       label: "Exaggeration",
       help: "Slopes are shaded as if this many times as steep; 0 gives tints alone. Unset, it " +
-        "suits the DEM: about 1 for mountains in fine cells, and tens for a continent.",
+        "suits the DEM: about 1 for mountains in fine cells, and tens for a continent. In " +
+        "perspective it stretches the heights.",
+    },
+    tilt: {
+      kind: "number",
+      unit: "°",
+      min: 0,
+      max: 85,
+      optional: true,
+      label: "Tilt",
+      help: "Draws the land in perspective: 0 looks straight down, and 85 almost level. Unset, " +
+        "the picture is a map; with an azimuth it is 58.",
+    },
+    azimuth: {
+      kind: "number",
+      unit: "°",
+      min: -360,
+      max: 360,
+      usual: [0, 360],
+      optional: true,
+      label: "Looking towards",
+      help: "The direction of a view in perspective, clockwise from north: 90 looks east. The " +
+        "sun stays on the left. Unset, north.",
     },
     minHeight: {
       kind: "number",
@@ -54,7 +77,7 @@ const spec = {
       kind: "picture",
       extensions: ["tif", "png"],
       label: "Shaded relief",
-      help: "A colour picture on the DEM's grid.",
+      help: "A colour picture: on the DEM's grid, unless it is in perspective.",
     },
   },
   report: { exaggeration: { label: "Exaggeration" } },
@@ -67,6 +90,11 @@ type Declaration = typeof spec;
 export const shadedRelief: Algorithm<Declaration> = defineAlgorithm(
   spec,
   async ({ dem, ...options }, context) => {
+    if (options.tilt !== undefined || options.azimuth !== undefined) {
+      const { paintBlock } = await import("../../../src/render/perspective/block.ts");
+      const { picture, exaggeration } = await paintBlock(dem, options, context);
+      return { outputs: { output: () => picture }, report: { exaggeration } };
+    }
     const look = reliefLook(dem, options);
     const picture = await paintReliefInSteps(dem, look, context);
     return { outputs: { output: () => picture }, report: { exaggeration: look.exaggeration } };

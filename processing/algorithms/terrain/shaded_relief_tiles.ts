@@ -1,3 +1,4 @@
+import { ParameterError } from "../../../src/core/errors.ts";
 import { reliefPainter } from "../../../src/render/relief.ts";
 import {
   lookOfSamples,
@@ -21,6 +22,12 @@ export const method: MethodFor<Resolved<typeof shadedRelief.spec>> = (
   args,
   { grid, metrics, metresPerUnit },
 ) => {
+  if (args.tilt !== undefined || args.azimuth !== undefined) {
+    throw new ParameterError(
+      "A view in perspective cannot be made in tiles. Give it more memory and no tile size, " +
+        "or a coarser DEM, or leave out tilt and azimuth.",
+    );
+  }
   async function paint(task: Task): Promise<void> {
     const { window } = task, around = padded(window, halo), heights = await heightsIn(task, around);
     const painter = reliefPainter(grid, metrics, surveyOf<ReliefLook>(task).chosen);
