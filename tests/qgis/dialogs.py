@@ -6,7 +6,7 @@ from pathlib import Path
 from driving import drive, open_panel, pause, pick, shoot, wait
 from qgis.core import QgsApplication, QgsProcessingContext
 from qgis.PyQt.QtCore import QTimer
-from qgis.PyQt.QtWidgets import QApplication, QDoubleSpinBox, QLabel
+from qgis.PyQt.QtWidgets import QApplication, QLabel, QLineEdit
 from qgis.utils import iface
 
 
@@ -74,9 +74,10 @@ def visit():
     for name in ("river-erosion", "die-drop-hexmap", "noise-terrain"):
         dialog = open_dialog(name)
         shoot_window(dialog, name)
-        texts = [it.text() for it in dialog.mainWidget().findChildren((QLabel, QDoubleSpinBox))]
+        texts = [it.text() for it in dialog.mainWidget().findChildren((QLabel, QLineEdit))]
         for clutter in ("Not set", "[optional]", "^", ".0000000"):
             assert not [text for text in texts if clutter in text], (clutter, texts)
+        assert dialog.createProcessingParameters().get("EXTENT") is None
         dialog.close()
 
     panel = without_deno(drafted_panel)
