@@ -51,7 +51,7 @@ export async function stagePicture(
     const {
       width,
       height,
-      grid = { width, height, transform: [0, 1, 0, height, 0, -1] as const },
+      grid = { width, height, transform: [0, 1, 0, height, 0, -1] as const, crs: null },
     } = picture;
     const { stageBitmap } = await import("./raster_file.ts");
     await stageBitmap(staging, path, { ...picture, grid }, options, context);
