@@ -11,6 +11,7 @@ export { riverErosion } from "./processing/algorithms/erosion/river_erosion.ts";
 export { coastalErosion } from "./processing/algorithms/erosion/coastal_erosion.ts";
 export { glacialErosion } from "./processing/algorithms/erosion/glacial_erosion.ts";
 export { windErosion } from "./processing/algorithms/erosion/wind_erosion.ts";
+export { meanderRivers } from "./processing/algorithms/erosion/meander_rivers.ts";
 export { dropletErosion } from "./processing/algorithms/erosion/droplet_erosion.ts";
 export { blockWeathering } from "./processing/algorithms/erosion/block_weathering.ts";
 

@@ -9,6 +9,7 @@ const MODULES: Readonly<Record<string, () => Promise<object>>> = {
   "coastal-erosion": () => import("./algorithms/erosion/coastal_erosion.ts"),
   "glacial-erosion": () => import("./algorithms/erosion/glacial_erosion.ts"),
   "wind-erosion": () => import("./algorithms/erosion/wind_erosion.ts"),
+  "meander-rivers": () => import("./algorithms/erosion/meander_rivers.ts"),
   "droplet-erosion": () => import("./algorithms/erosion/droplet_erosion.ts"),
   "block-weathering": () => import("./algorithms/erosion/block_weathering.ts"),
   // Water

@@ -10,6 +10,7 @@ const CASES = [
   ["Rivers in strata", ["river-erosion", "--strata", "mesas"], 2],
   ["Talus in strata", ["thermal-erosion", "--strata", "canyon"], 2],
   ["Dunes", ["wind-erosion"], 3],
+  ["Meanders", ["meander-rivers"], 2],
 ];
 
 export default async function () {

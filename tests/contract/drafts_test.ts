@@ -26,6 +26,7 @@ const CASES = {
   "glacial-erosion": [{ dem }, "change", 0.7],
   "river-erosion in strata": [{ dem, preset: "mesas" }, "change", 0.7],
   "wind-erosion": [{ dem, wavelength: 2000 }, "change", 0.7],
+  "meander-rivers": [{ dem, width: 400 }, "change", 0.5],
   "sea-level": [{ dem, landPercent: 60 }, "depth", 0.99],
   "noise-terrain": [{ width: 384, kind: "ridged" }, "output", 0.98],
   "refine-terrain": [{ dem: part(dem, 0, 0, 48), cellSize: 11 }, "output", 0.99],

@@ -83,7 +83,11 @@ export async function traceReaches(
  * The place of each node, in cells. Each pass draws it toward its neighbours along the main
  * stream, so a river runs smoothly past the tributaries that end on it.
  */
-function vertices(channels: Channels, width: number, passes: number): (node: number) => Position {
+export function vertices(
+  channels: Channels,
+  width: number,
+  passes: number,
+): (node: number) => Position {
   const { cells, receivers, mainDonors } = channels;
   const cols = cells.map((cell) => cell % width), rows = cells.map((cell) => cell / width);
   const [across, down] = [cols, rows].map((places) => {
