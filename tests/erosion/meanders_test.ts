@@ -167,10 +167,14 @@ Deno.test("meanders are alike in metres, feet and degrees", async () => {
   for (const volume of volumes) assertClose(volume, volumes[0], 0.1 * volumes[0]);
 });
 
-Deno.test("coarse cells, steep land and lines off the map are told of", async () => {
+Deno.test("coarse cells, steep land and unusable lines are told of", async () => {
   const warnings = [], options = { onWarning: (it) => warnings.push(it) };
   await run({ dem: plain, width: 20, duration: 100 }, options);
   await run({ dem: valley(() => 0.8), rivers: linesOf(AXIS) }, options);
+  const worded = linesOf(AXIS);
+  worded.features[0].properties.width = "wide";
+  await run({ dem: plain, rivers: worded, duration: 100 }, options);
+  assert.match(warnings[2], /A width in rivers is "wide"/);
   assert.match(warnings[0], /Cells of 30 m are too coarse .* Cells of 10 m or less would do/);
   assert.match(warnings[1], /No river meanders: .* steep/);
   assert.deepEqual((await run({ dem: plain, duration: 0 })).output.values, plain.values);

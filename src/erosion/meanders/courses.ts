@@ -48,12 +48,17 @@ export async function tracedCourses(
 }
 
 /** Lines run from their higher end, unless they have the `next_id` of a traced network. */
-export function drawnCourses(site: Site, layer: Layer): Courses {
+export function drawnCourses(site: Site, layer: Layer, { warn }: Context): Courses {
   const heightAt = ([col, row]: Position): number => site.heights[cellAt(site, col, row)];
   const widthField = Object.keys(layer.fields).find((name) => name.toLowerCase() === "width");
   const places: Position[] = [], widths: number[] = [], lines: [first: number, last: number][] = [];
   for (const { geometry, properties } of layer.features) {
-    const width = Number(widthField && properties[widthField]);
+    const typed = widthField && properties[widthField], width = Number(typed);
+    if (typed && !(width > 0 && width < Infinity)) {
+      warn(
+        `A width in rivers is "${typed}", not a number of metres. One that suits the map is used.`,
+      );
+    }
     for (const line of pathsOf(geometry).flatMap((path) => onLand(site, path))) {
       if (!("next_id" in layer.fields) && heightAt(line[0]) < heightAt(line.at(-1)!)) {
         line.reverse();

@@ -37,7 +37,7 @@ export async function meander(
 ): Promise<MeanderResult> {
   const site = siteOf(dem, settings, context), drainage = await drain(site, context.part(0, 0.15));
   const courses = settings.rivers
-    ? drawnCourses(site, settings.rivers)
+    ? drawnCourses(site, settings.rivers, context)
     : await tracedCourses(site, drainage, context.part(0.15, 0.2));
   if (settings.rivers && courses.places.length === 0) {
     throw new ParameterError(
