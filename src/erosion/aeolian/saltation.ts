@@ -13,6 +13,8 @@ const LEVEL_FLUX = 0.35, SPEED_UP = 0.88;
 
 // In dune heights, the most that a crag casts a shadow from. A mountain's would still all the dunes.
 const FELT = 0.75;
+// In wavelengths, the soft edge of a shadow. Without it every ripple of a fine grid would cast one.
+const PENUMBRA = 0.03;
 // In cells: the flux looks this far ahead, which undoes the blur of taking it from upwind.
 const LEAD = 0.33;
 
@@ -80,7 +82,7 @@ export class Saltation {
       const { metres, along, down, diagonal } = strideOf(this.#wind, dx[row], dy[row]);
       const full = plan.height * Math.min(0.9, travel / metres) * area, perArea = 1 / area;
       const fall = SHADOW * plan.vertical * metres, slip = plan.repose * metres;
-      const perShelter = 1 / (0.3 * fall);
+      const perShelter = metres / (fall * Math.max(0.3 * metres, PENUMBRA * plan.wavelength));
       const uptake = 1 - Math.exp(-metres / (SATURATION * plan.wavelength));
       const forgetting = 1 - Math.exp(-metres / (MEMORY * plan.wavelength));
       let cell = row * width + (x < 0 ? width - 1 : 0);
@@ -112,7 +114,7 @@ export class Saltation {
         let speed = LEVEL_FLUX + SPEED_UP * rise;
         speed = (speed > 0.05 ? speed : 0.05) * exposure * strengths[cell];
         const excess = (arriving - full * speed) * perArea;
-        let gain = excess * (uptake + (1 - exposure) * (0.7 - uptake));
+        let gain = excess * uptake;
         if (gain < -depth) gain = -depth;
         else if (exposure < 1) {
           // Sand that falls over a brink builds the slip face out, at its own slope.
