@@ -143,28 +143,32 @@ testNeeding(
   },
 );
 
-Deno.test("any window has the heights and the catchments of a larger one", async () => {
-  const dem = coast(), between = (min, max) => fc.integer({ min, max });
-  dem.values.fill(NaN, 500, 504);
-  // Its cells lie across those of the DEM, and of every level.
-  const [west, south] = gridBounds(dem.grid), side = 200, cellSize = 310;
-  const extent = [0, 0, side, side].map((it, at) => (at % 2 ? south : west) + 1234 + it * cellSize);
-  const whole = await refineTerrain({ dem, extent, cellSize }, ALL), { grid } = whole.output;
-  const windows = fc.record({
-    ...{ col: between(0, 140), row: between(0, 140) },
-    ...{ width: between(1, 60), height: between(1, 60) },
+for (const cellSize of [310, 47]) {
+  Deno.test(`any window at ${cellSize} m has the heights and the catchments of a larger one`, async () => {
+    const dem = coast(), between = (min, max) => fc.integer({ min, max });
+    dem.values.fill(NaN, 500, 504);
+    // Its cells lie across those of the DEM, and of every level.
+    const [west, south] = gridBounds(dem.grid), side = 200;
+    const extent = [0, 0, side, side].map((it, at) =>
+      (at % 2 ? south : west) + 1234 + it * cellSize
+    );
+    const whole = await refineTerrain({ dem, extent, cellSize }, ALL), { grid } = whole.output;
+    const windows = fc.record({
+      ...{ col: between(0, 140), row: between(0, 140) },
+      ...{ width: between(1, 60), height: between(1, 60) },
+    });
+    await fc.assert(
+      fc.asyncProperty(windows, async (window) => {
+        const extent = gridBounds(windowGrid(grid, window));
+        const part = await refineTerrain({ dem, extent, cellSize }, ALL);
+        for (const name of ["output", "drainageArea"]) {
+          assertSameValues(part[name].values, cropped(whole[name].values, wholeOf(grid), window));
+        }
+      }),
+      { seed: 3, numRuns: 6, endOnFailure: true },
+    );
   });
-  await fc.assert(
-    fc.asyncProperty(windows, async (window) => {
-      const extent = gridBounds(windowGrid(grid, window));
-      const part = await refineTerrain({ dem, extent, cellSize }, ALL);
-      for (const name of ["output", "drainageArea"]) {
-        assertSameValues(part[name].values, cropped(whole[name].values, wholeOf(grid), window));
-      }
-    }),
-    { seed: 3, numRuns: 6, endOnFailure: true },
-  );
-});
+}
 
 Deno.test("neighbours on a planet share their cells in one CRS, and their land in two", async () => {
   const { grid, values } = hills(degreeGrid(360, 180, -180, 90, 1), 3, 6000);

@@ -72,7 +72,7 @@ for (
     "fill-depressions",
     "--sea-level",
     "400",
-  ]]
+  ], ["refine-terrain", "--cell-size", "24"]]
 ) {
   testNeeding(
     !DASK && "Dask, in the folder named by TERRARILL_DASK",

@@ -40,7 +40,7 @@ const spec = {
       presets: {
         "smooth": { label: "Smooth, without new valleys", values: { roughness: 0 } },
         "gentle-slopes": { label: "Gentle slopes", values: { roughness: 0.6 } },
-        "deep-valleys": { label: "Deep valleys", values: { roughness: 1.4 } },
+        "deep-valleys": { label: "Deep valleys", values: { roughness: 2 } },
       },
     },
     roughness: {

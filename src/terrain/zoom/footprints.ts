@@ -8,7 +8,7 @@ import type { Source } from "./source.ts";
 const SLACK = 0.009, RELIEF_REACH = 2;
 // Of a few cells, none is lifted by more than about this many times the slack. A gorge that would
 // need more is cut less deep, and leaves a hollow where the source has one.
-const MOST_LIFT = 2.5, PEAK_WEIGHT = 0.08, FEW_CELLS = 30;
+const MOST_LIFT = 2.5, PEAK_WEIGHT = 0.08, FEW_CELLS = 6;
 const FINEST_LEVEL = 4;
 
 /** In cells: the widest footprint that is held, and so how far the holding reaches. */

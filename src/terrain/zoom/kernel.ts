@@ -46,7 +46,9 @@ export function makeBlock(
       : new Float32Array(kernel.memory.buffer, addressOf(kernel, patch, index));
   PLANES.forEach((name, at) => copyRows(parent[name], parent, planeAt(from, at), above, above));
   const leeway = rules.hasSea ? rules.coastRoughness : -1;
-  kernel.descend(from, to, rules.roughness, leeway, Number(rules.flatSea), Number(isLast));
+  // Each level builds on the slopes of the last, so more than the usual would soon run away.
+  const roughness = Math.min(rules.roughness, Math.sqrt(rules.roughness));
+  kernel.descend(from, to, roughness, leeway, Number(rules.flatSea), Number(isLast));
   PLANES.forEach((name, at) => {
     if (child[name].length > 0) copyRows(planeAt(to, at), below, child[name], child, block);
   });
