@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from qgis.core import QgsProcessingException
-from qgis.gui import QgsExtentWidget, QgsFilterLineEdit
 from qgis.PyQt.QtCore import QCoreApplication, Qt, QTimer, QUrl
 from qgis.PyQt.QtGui import QDesktopServices, QFontDatabase
 from qgis.PyQt.QtWidgets import (
@@ -40,11 +39,11 @@ def algorithm_dialog(algorithm: Any, parent: Any) -> Any:
     for box in panel.findChildren((QSpinBox, QDoubleSpinBox)):
         if box.specialValueText().strip("\u2063"):  # With which QGIS marks a blank one.
             box.setSpecialValueText(AUTOMATIC)
-    for extent in panel.findChildren(QgsExtentWidget):
-        for line in extent.findChildren(QgsFilterLineEdit):
-            if line.nullValue() and line.isNull():
-                line.setNullValue(AUTOMATIC)
-                line.setText(AUTOMATIC)
+    not_set = QCoreApplication.translate("QgsProcessingExtentWidgetWrapper", "Not set")
+    for line in panel.findChildren(QLineEdit):
+        if line.property("nullValue") == not_set:
+            line.setProperty("nullValue", AUTOMATIC)
+            line.setText(line.text().replace(not_set, AUTOMATIC))
     for name, wrapper in panel.wrappers.items():
         definition = wrapper.parameterDefinition()
         if definition.type() == "enum" and definition.defaultValue() is None:

@@ -136,6 +136,8 @@ class Drafts(QObject):  # type: ignore[misc]
             "draft": side,
         }
         listener = partial(self._hear, spec, Draft(origin, path, False, {}, []))
+        # One job at a time: a second would answer for a step that is not its own.
+        self.server.cancel()
         self.server.send(job, input_folders(self._inputs), listener)
 
     def _hear(self, spec: Spec, draft: Draft, event: Event) -> None:
