@@ -20,14 +20,8 @@ export const FITTED = {
   heatDiffusivity: 1996000,
   /** The share of the air's heat that moves with the wind. */
   advectedShare: 0.3939,
-  /** Metres of relief that hold back all but 1/e of the heat that air carries. */
-  blockingHeight: 1471,
-  /** W/m²/K that the westerlies' meanders bring of another latitude's warmth. */
-  meanderExchange: 8.888,
   /** °C lost for each metre of height. */
   lapseRate: 0.004187,
-  /** How far those highs move for each degree that the thermal equator does. */
-  beltShift: 0.6766,
   /** Pa from the equatorial trough to the subtropical highs. */
   hadleyPressure: 235.6,
   /** How many times harder than the sea the land brakes the westerlies. */
@@ -38,44 +32,28 @@ export const FITTED = {
   thermalLow: 69.62,
   /** Pa by which it falls in the tropics for each W/m² that land gives to the air. */
   heatingLow: 2.127,
-  /** Metres of height that double that. */
-  plateauHeight: 1570,
   /** m/s: the stress that drives gyres over water's density, for each m/s of mean wind. */
   gyreStress: 0.00008977,
   /** W/m² that the deep overturning takes from a sea that circles a pole. */
   overturning: 11.28,
-  /** m²/s by which eddies mix vapour. */
-  vapourDiffusivity: 6397000,
   /** The share of sunlight that wet, warm land spends on evaporation. */
   evaporativeShare: 0.6218,
-  /** mm of water that the soil holds. */
-  soilWater: 103.8,
-  /** Days in which still air at 70% of saturation rains out. */
-  rainTime: 7.284,
-  /** The power of e by which rain grows for each unit of storminess. */
-  stormRain: 2.464,
-  /** The same, for air that converges on itself in ten days. */
-  ascentRain: 0.3996,
-  /** The same, for each degree that land is warmer than the air. */
-  convectiveRain: 0.06365,
 };
 
-/** Round figures, near where trial fits on the same land put them. */
+/** Round figures, from trial fits on the same land, some then moved by eye on the whole Earth. */
 const HELD = {
   /** °C of the whole planet, at sea level. */
   meanTemperature: 16.5,
   /** The share that dry ground sends back, beyond what plants do. */
   desertAlbedo: 0.1,
   /** Degrees of latitude from the equator to the subtropical highs. */
-  hadleyWidth: 31,
+  hadleyWidth: 30.5,
   /** Metres of water that store as much heat as the land and its air. */
   landDepth: 2.5,
   /** W/m²/K between the air and open sea. */
   seaExchange: 60,
   /** Metres of the open sea that follow the seasons. */
   mixedLayerDepth: 75,
-  /** W/m²/K between the air over high ground and that of its latitude. */
-  plateauExchange: 20,
   /** The heat that eddies carry as vapour at 0 °C, over what they carry as warmth. */
   latentTransport: 0.45,
   /** Metres up to the wind that carries heat. */
@@ -88,24 +66,34 @@ const HELD = {
   warmPool: 5,
   /** W/m²/K that currents give up of the warmth that they carry. */
   currentExchange: 25,
-  /** m²/s by which the sea mixes. */
-  seaDiffusivity: 10_000,
   /** °C by which upwelling water is colder than the surface of a sea at 25 °C. */
-  upwellingChill: 8,
+  upwellingChill: 5,
   /** Days in which the sea fills the air with vapour. */
   evaporationTime: 3,
-  /** Metres over which vapour thins by a factor of e, and up to the wind that carries it. */
-  vapourHeight: 2000,
   /** The share of the wind's convergence that gathers vapour. */
-  vapourConvergence: 0.68,
-  /** How far the air that rain forms in has the warmth of its latitude, and not of its place. */
-  aloftShare: 0.45,
+  vapourConvergence: 0.7,
+  /** Metres over which the low air, with its heat and vapour, thins by a factor of e. */
+  layerHeight: 1900,
+  /** W/m²/K between the low air and the free air, which meanders and covers high ground. */
+  freeAirExchange: 12,
+  /** How far the subtropical highs move for each degree that the thermal equator does. */
+  beltShift: 0.6,
+  /** m²/s by which eddies mix vapour. */
+  vapourDiffusivity: 7_000_000,
+  /** mm of water that the soil holds. */
+  soilWater: 130,
+  /** Days in which still air at 70% of saturation rains out. */
+  rainTime: 6,
+  /** The power of e by which rain grows for each unit of storminess. */
+  stormRain: 2.8,
   /** The power of e by which rain grows from dry air to saturated. */
   rainOnset: 18,
   /** The same, for a wind that crosses a coast in a day. */
-  onshoreRain: 1,
+  onshoreRain: 1.6,
   /** The same, for each degree that currents warm the nearby sea. */
   currentRain: 0.9,
+  /** The power of e by which rain falls off under a subtropical high, for each degree they cool it. */
+  subsidence: 4,
 };
 
 /** The observed rain is too coarse to fit these. Chosen by eye on the Cascades and the Andes. */
@@ -113,7 +101,7 @@ const LOCAL = {
   /** The gain in rain for each unit of slope that faces the wind. */
   slopeRain: 55,
   /** Metres of a range upwind that cut the rain by a factor of e. */
-  shadowHeight: 950,
+  shadowHeight: 850,
   /** Metres over which sea air takes on the warmth of the land. */
   seaAirReach: 100_000,
 };

@@ -31,7 +31,7 @@ const GUSTINESS = 3;
 /** Rain comes from the mean wind's side so many times more surely than the wind itself does. */
 const FOCUS = 1.5;
 /** How far showers heed the relief, where the steady rain of fronts heeds it fully. */
-const SHOWER_HEED = 0.4;
+const SHOWER_HEED = 0.25;
 
 /** The ground in cells no finer than rain can tell apart. */
 export interface Relief extends Exposure {

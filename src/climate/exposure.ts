@@ -18,7 +18,7 @@ export interface Exposure {
 }
 
 /** Metres over which air regains the water that a range took from it. Chosen by eye. */
-const SHADOW_REACH = 400_000;
+const SHADOW_REACH = 600_000;
 // On steep ground air goes round and runs out of water, and showers take no notice of slopes.
 const MOST_GAIN = 2, MOST_LOSS = 0.75;
 

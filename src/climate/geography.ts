@@ -10,6 +10,7 @@ import {
   type Globe,
   RADIANS,
   ROWS,
+  smoothStep,
   STEP,
   vectorsOf,
 } from "./globe/globe.ts";
@@ -46,6 +47,8 @@ const POINT_SIZE = 0.00696, MOST_POINTS = 300_000;
 // A planet that only a region shows is a quarter turn wider than the region, and 30% land.
 // The region's land and heights fade into that over these metres.
 const UNSEEN_COLUMNS = FULL_WIDTH / 4, UNSEEN_LAND = 0.3, LAND_REACH = 1.5e6, HEIGHT_REACH = 3e5;
+/** Unseen ground that is more land than this tends to a continent. */
+const UNBROKEN = 0.5;
 
 /** The same ground in cells `factor` times as wide, but at least two each way. */
 export function coarsened(grid: Grid, factor: number): Grid {
@@ -117,6 +120,11 @@ export function geographyOf(country: Country, rotation: Rotation): Geography {
   );
   const globe = { width, radius: radiusOf(country.grid), land, height, barrier };
   spreadMeans(globe, seen, land, UNSEEN_LAND, LAND_REACH);
+  // Land that is a fifth water would wet its air as a sea does, so a continent goes on unbroken.
+  land.forEach((share, cell) => {
+    if (seen[cell] > 0) return;
+    land[cell] += (1 - share) * smoothStep((share - UNBROKEN) / (UNBROKEN - UNSEEN_LAND));
+  });
   spreadMeans(globe, seen, height, 0, HEIGHT_REACH);
   spreadMeans(globe, seen, barrier, 0, HEIGHT_REACH);
   const shows: Geography["shows"] = (longitude, latitude) => {

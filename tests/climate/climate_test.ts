@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { climate, climateBiomes, DataError, readRaster } from "../../mod.ts";
 import { delayedSlopes, DRIFT } from "../../src/climate/orographic.ts";
 import { cellMetrics } from "../../src/raster/metrics.ts";
@@ -5,7 +6,7 @@ import { averaged, rescaledGrid } from "../../src/raster/rescale.ts";
 import { createSampler } from "../../src/raster/resample.ts";
 import { parseTable } from "../../src/io/table_file.ts";
 import { assert, assertClose, assertFails } from "../support/assert.ts";
-import { fieldPath, NEEDS_FIELD_DATA, testNeeding } from "../support/needs.ts";
+import { fieldPath, NEEDS_FIELD_DATA, ROOT, testNeeding } from "../support/needs.ts";
 import { QUIET, rasterOf, utmGrid } from "../support/terrain.ts";
 
 const grid = utmGrid(200, 20, 1000);
@@ -34,6 +35,13 @@ Deno.test("a ridge is wet on the side of the wind, and cold on top", async () =>
     assertClose(temperature.values[2055] - temperature.values[2100], 10, 1);
     for (const { properties } of wind.features) assertClose(properties.direction, windDirection, 1);
   }
+});
+
+Deno.test("a west coast is desert beside its cold current, and wet beyond it", async () => {
+  const dem = await readRaster(join(ROOT, "data/samples/western_north_america.tif"));
+  const rainAt = createSampler((await climate({ dem })).precipitation);
+  const yuma = rainAt(-114.6, 32.7), oregon = rainAt(-123.6, 44.5);
+  assert.ok(yuma < 250 && oregon > 1000, `${yuma} and ${oregon} mm`);
 });
 
 testNeeding(

@@ -22,8 +22,8 @@ const PLACES = [
 Deno.test("the hexmap recipe's deserts, forests and ranges lie where the real ones do", async () => {
   const dem = await readRaster(join(ROOT, "data/samples/western_north_america.tif"));
   const given = (step) => recipe.steps.find(({ name }) => name === step).parameters;
-  const { "wind-direction": windDirection, warming } = given("climate");
-  const { temperature, precipitation } = await climate({ dem, windDirection, warming });
+  const { "wind-direction": windDirection } = given("climate");
+  const { temperature, precipitation } = await climate({ dem, windDirection });
   const { cols, table } = given("hexes");
   const { output } = await dieDropHexmap({ dem, temperature, precipitation, cols, table });
   for (const [name, lon, lat, expected] of PLACES) {

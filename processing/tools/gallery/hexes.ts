@@ -66,11 +66,7 @@ export default async function (folder: string): Promise<void> {
   );
   await save(folder, "hexmap-page", await page());
   await save(folder, "hex-signs", await signs(), 1000);
-  const { temperature, precipitation } = await terrarill.climate({
-    dem,
-    windDirection: 285,
-    warming: 2,
-  });
+  const { temperature, precipitation } = await terrarill.climate({ dem, windDirection: 285 });
   const { output: rivers } = await terrarill.rivers({ dem, seaLevel: 0, precipitation });
   const land = { dem, temperature, precipitation, rivers };
   const real = await terrarill.dieDropHexmap({ ...land, table: "earth", hexSize: "50mi" }, {

@@ -124,7 +124,7 @@ def follow() -> None:
     iface.messageBar().clearWidgets()
     shoot(window, "toolbox")
 
-    run("climate", DEM=dem, WIND_DIRECTION=285, WARMING=2)
+    run("climate", DEM=dem, WIND_DIRECTION=285)
     celsius, rain = (named(name) for name in ("Temperature", "Precipitation"))
     rivers = run("rivers", picture=True, DEM=dem, SEA_LEVEL=0)
     land = {"DEM": dem, "RIVERS": rivers, "TEMPERATURE": celsius, "PRECIPITATION": rain}

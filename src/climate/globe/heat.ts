@@ -64,7 +64,7 @@ export class Heat {
     this.#sun = Array.from({ length: MONTHS }, (_, month) => sunlightOf(month, tilt));
     const cells = (): Cells => cellsOf(globe);
     [this.#diffusivity, this.#stored] = [cells(), cells()];
-    this.#passing = globe.barrier.map((height) => Math.exp(-height / constants.blockingHeight));
+    this.#passing = globe.barrier.map((height) => Math.exp(-height / constants.layerHeight));
     // Seas among land are shallow and calm, and so quick to warm and to freeze.
     this.#air.setFlow(vectorsOf(globe), cellsOf(globe, SHELF_REACH ** 2));
     this.#air.sink.fill(1);
@@ -130,9 +130,9 @@ export class Heat {
         sink[cell] = toLand * (1 - landGain) + toSea * (1 - seaGain[cell]);
         source[cell] = toLand * landOffset[cell] + toSea * seaOffset[cell] + share[cell] * latent;
         // High ground keeps out the low air, but stands in the free air of its latitude.
-        const airing = k.plateauExchange * (1 - passing[cell]) * (1 - passing[cell]) * open[row];
+        const airing = k.freeAirExchange * (1 - passing[cell]) * (1 - passing[cell]) * open[row];
         sink[cell] += airing * open[row];
-        source[cell] += airing * aloft[row] + k.meanderExchange * fall * meanders[cell];
+        source[cell] += airing * aloft[row] + k.freeAirExchange * fall * meanders[cell];
         diffusivity[cell] = AIR_HEAT * k.heatDiffusivity * passing[cell] *
           (1 + k.latentTransport * Math.exp(VAPOUR_PER_DEGREE * Math.min(35, air[cell])));
         flow.east[cell] = passing[cell] * (now.wind.east[cell] + k.heatHeight * now.shear[row]);

@@ -157,14 +157,7 @@ export class Ocean {
       water.sink[cell] = k.currentExchange + rising;
       water.source[cell] = water.sink[cell] * open(cell) - rising * chill + overturning[cell];
     }
-    water.setFlow(
-      current,
-      globe.land.map((land, cell) =>
-        capacity * k.seaDiffusivity *
-        this.#walls[cell] * (1.01 - land) ** 2
-      ),
-      capacity,
-    );
+    water.setFlow(current, cellsOf(globe), capacity);
     water.solve(carried, 40);
     const heating = cellsOf(globe);
     let gained = 0, area = 1e-9;

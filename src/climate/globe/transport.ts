@@ -136,6 +136,7 @@ export class Transport {
 
 /** The exponential scheme's weight P/(eᴾ − 1), to second order. Both arguments are speeds. */
 function mixing(diffusion: number, flow: number): number {
+  if (diffusion === 0) return 0;
   const square = diffusion * diffusion;
   return square * diffusion / (square + 0.5 * diffusion * Math.abs(flow) + flow * flow / 6);
 }

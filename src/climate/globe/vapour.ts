@@ -10,7 +10,6 @@ import {
   MONTH,
   smoothStep,
   type Vectors,
-  zonalMeans,
 } from "./globe.ts";
 import { LATENT_HEAT, VAPOUR_PER_DEGREE } from "./heat.ts";
 import { Transport } from "./transport.ts";
@@ -39,30 +38,32 @@ export class Vapour {
 
   constructor(readonly globe: Globe, readonly constants: Constants) {
     this.#transport = new Transport(globe);
-    this.#thinning = globe.height.map((height) => Math.exp(-height / constants.vapourHeight));
+    this.#thinning = globe.height.map((height) => Math.exp(-height / constants.layerHeight));
     this.#shore = gradient(globe, globe.land);
-    this.#diffusivity = this.#thinning.map((share) => DAY * share * constants.vapourDiffusivity);
+    // Only the vapour above a range's crests mixes across it.
+    this.#diffusivity = globe.barrier.map((height) =>
+      DAY * constants.vapourDiffusivity * Math.exp(-height / constants.layerHeight)
+    );
     this.#perCapacity = cellsOf(globe);
     [this.#overSea, this.#readiness] = [cellsOf(globe), cellsOf(globe)];
   }
 
   /** What the air can hold, what the sea offers it, and the power of e by which it is apt to rain. */
   #prepare(now: Weather, nearbySea: Cells): void {
-    const k = this.constants, { width, land: share } = this.globe;
-    const { air, land, sea, wind, convergence, storminess } = now,
-      usual = zonalMeans(this.globe, air);
+    const k = this.constants, { width } = this.globe;
+    const { air, sea, wind, storminess, sinking } = now;
     for (let cell = 0; cell < air.length; cell++) {
       // Wind from the sea slows over the land, and so piles up.
       const onshore = wind.east[cell] * this.#shore.east[cell] +
         wind.north[cell] * this.#shore.north[cell];
-      // Ascent and currents level off at 3, so that one cell cannot take a region's rain.
-      const ascent = 10 * DAY * convergence[cell], current = 3 * Math.tanh(nearbySea[cell] / 3);
+      // A current's effect levels off at 3 °C, so that one cell cannot take a region's rain.
+      const current = 3 * Math.tanh(nearbySea[cell] / 3);
+      // A subtropical high sinks hardest over cold water, and keeps even winter's storms dry there.
+      const lid = sinking[Math.floor(cell / width)] * Math.min(0, current);
       this.#readiness[cell] = k.onshoreRain * DAY * onshore + k.stormRain * storminess[cell] +
-        k.convectiveRain * share[cell] * (land[cell] - air[cell]) +
         k.currentRain * current * (1 - Math.min(1, storminess[cell])) +
-        k.ascentRain * ascent / (1 + Math.abs(ascent) / 3) - 0.7 * k.rainOnset;
-      const aloft = air[cell] + k.aloftShare * (usual[Math.floor(cell / width)] - air[cell]);
-      this.#perCapacity[cell] = 1 / capacityAt(aloft);
+        k.subsidence * lid - 0.7 * k.rainOnset;
+      this.#perCapacity[cell] = 1 / capacityAt(air[cell]);
       this.#overSea[cell] = SEA_SATURATION * capacityAt(sea[cell]);
     }
   }

@@ -30,6 +30,8 @@ export interface Weather {
   readonly steering: Vectors;
   /** For each row, the m/s of west wind gained with each metre of height. */
   readonly shear: Float64Array;
+  /** For each row, 1 under the subtropical highs and 0 far from them. */
+  readonly sinking: Float64Array;
   /** 1/s at which the wind converges. */
   readonly convergence: Cells;
   /** About 1 in a storm track, and 0 in the tropics. */
@@ -80,6 +82,7 @@ export function firstGuess(globe: Globe, axialTilt: number): Year {
     wind: vectorsOf(globe),
     steering: vectorsOf(globe),
     shear: new Float64Array(ROWS),
+    sinking: new Float64Array(ROWS),
     convergence: cells(),
     storminess: cells(),
     vapour: warmth.map((degrees) => 7 * Math.exp(degrees / 16)),

@@ -30,6 +30,8 @@ export const AIR_DENSITY = 1.2;
 const BUOYANCY = 9.81 / 280;
 /** The °C a metre across a storm track. */
 const STORM_GRADIENT = 7e-6;
+/** Where air sinks, in Hadley cells poleward of the highs. Chosen by eye on the Earth. */
+const SINKING_MIDDLE = 0.1, SINKING_REACH = 0.25;
 /** Near a pole there is no room for highs, lows and storms. */
 const POLAR_CALM = COSINES.map((cosine) => Math.min(1, 2 * cosine));
 
@@ -68,7 +70,7 @@ export class Winds {
     }
     // High ground heats the air aloft, which deepens its low.
     const heating = now.heating.map((power, cell) =>
-      power * (1 + globe.barrier[cell] / k.plateauHeight)
+      power * (1 + globe.barrier[cell] / k.layerHeight)
     );
     const warmth = zonalMeans(globe, air), heated = zonalMeans(globe, heating);
     const belts = beltsOf(warmth, zonalMeans(globe, total), this.#land, k);
@@ -96,6 +98,7 @@ export class Winds {
     }
     divergence(globe, wind, convergence);
     for (let cell = 0; cell < convergence.length; cell++) convergence[cell] *= -1;
+    now.sinking.set(belts.sinking);
     this.#aloft(now, warmth, belts.stormy);
   }
 
@@ -111,7 +114,7 @@ export class Winds {
       const fall = (warmth[below] - warmth[above]) / ((below - above) * rowSpacing(globe));
       shear[row] = BUOYANCY * fall * CORIOLIS[row] / (k.windFriction ** 2 + CORIOLIS[row] ** 2);
       for (let col = 0; col < globe.width; col++, cell++) {
-        steering.east[cell] = wind.east[cell] + k.vapourHeight * shear[row];
+        steering.east[cell] = wind.east[cell] + k.layerHeight * shear[row];
         steering.north[cell] = wind.north[cell];
         const front = Math.sqrt(east[cell] * east[cell] + north[cell] * north[cell]) /
           STORM_GRADIENT;
@@ -121,13 +124,16 @@ export class Winds {
   }
 }
 
-/** For each row, the belts' pressure in Pa, and from 0 to 1 how far it is beyond the Hadley cell. */
+/**
+ * For each row, the belts' pressure in Pa, and from 0 to 1 how far it is beyond the Hadley cell
+ * and under its sinking branch.
+ */
 function beltsOf(
   warmth: Float64Array,
   ground: Float64Array,
   land: Float64Array,
   k: Constants,
-): Record<"pressure" | "stormy", Float64Array> {
+): Record<"pressure" | "stormy" | "sinking", Float64Array> {
   const degrees = LATITUDES.map((latitude) => latitude / RADIANS);
   const weights = ground.map((value, row) => COSINES[row] * Math.exp(value / k.warmPool));
   const warmest = weights.reduce((sum, weight, row) => sum + weight * degrees[row], 0) /
@@ -144,7 +150,7 @@ function beltsOf(
     const rows = land.filter((_, row) => Math.abs(side * degrees[row] - 48) < 15);
     return rows.reduce((sum, share) => sum + share) / rows.length;
   });
-  const pressure = new Float64Array(ROWS), stormy = new Float64Array(ROWS);
+  const [pressure, stormy, sinking] = [0, 0, 0].map(() => new Float64Array(ROWS));
   degrees.forEach((latitude, row) => {
     const width = latitude > equator ? k.hadleyWidth : -k.hadleyWidth;
     const high = width + k.beltShift * equator, beyond = (latitude - high) / width;
@@ -156,6 +162,7 @@ function beltsOf(
           (warmthAt(high) - warmthAt(high + width)) *
           Math.sin(Math.PI / 2 * Math.min(beyond, 1 + (beyond - 1) / 2)) ** 2;
     stormy[row] = smoothStep(beyond * 3.5);
+    sinking[row] = Math.exp(-(((beyond - SINKING_MIDDLE) / SINKING_REACH) ** 2));
   });
-  return { pressure, stormy };
+  return { pressure, stormy, sinking };
 }
