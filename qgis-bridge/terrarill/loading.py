@@ -16,7 +16,7 @@ from qgis.core import (
 
 from .origin import Origin, rename_apart
 from .outputs import TABLE_EXTENSIONS, VECTOR_EXTENSIONS
-from .shading import add_shading
+from .shading import add_shading, heights_of
 from .styles import apply_style, layer_names
 
 # From the bottom of the map to its top.
@@ -35,8 +35,11 @@ class _Styler(QgsProcessingLayerPostProcessorInterface):  # type: ignore[misc]
 
     def postProcessLayer(self, layer: Any, _context: Any, _feedback: Any) -> None:
         # A file that was in the project before the run comes back as the same layer.
+        layer = heights_of(layer)
         if layer.providerType() != "memory":
             layer.reload()
+            # For the live panel, which may have it as an input.
+            layer.dataChanged.emit()
         if self._qml is None:
             layer.loadDefaultStyle()
         else:

@@ -57,6 +57,18 @@ def shading_of(layer: Any) -> Any:
     return shading
 
 
+def heights_of(layer: Any) -> Any:
+    """Processing may take a shading for the layer of a file that it rewrote, and rename it."""
+    node = QgsProject.instance().layerTreeRoot().findLayer(layer.id())
+    if not node or not node.parent().customProperty(_IS_PAIR):
+        return layer
+    for other in (it.layer() for it in node.parent().findLayers()):
+        if _shades(layer, other) and not is_shading(other):
+            layer.setName(f"{other.name()} (shading)")
+            return other
+    return layer
+
+
 def add_shading(layer: Any) -> None:
     """Puts heights in a group with their shading, and no other layer into such a group."""
     project = QgsProject.instance()

@@ -9,7 +9,14 @@ from pathlib import Path
 import numpy
 from driving import choose, drive, open_panel, pause, pick, shoot, wait
 from osgeo import gdal
-from qgis.core import QgsCoordinateReferenceSystem, QgsProject, QgsVectorLayer
+from qgis.core import (
+    QgsCoordinateReferenceSystem,
+    QgsGeometry,
+    QgsProject,
+    QgsRectangle,
+    QgsVectorLayer,
+    QgsVectorLayerUtils,
+)
 from qgis.gui import QgsGui
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtTest import QTest
@@ -107,6 +114,11 @@ def erode():
     saved = QgsProject()
     assert saved.read("saved.qgs") and list(saved.mapLayers()) == [dem.id()]
     assert len(saved.layerTreeRoot().children()) == 1
+    iface.setActiveLayer(panel.view.layers()[-1])
+    stray = iface.addRasterLayer(dem.source(), "In the draft's group")
+    assert project.write("saved.qgs") and saved.read("saved.qgs")
+    assert saved.layerTreeRoot().findLayerIds() == [stray.id(), dem.id()]
+    project.removeMapLayer(stray.id())
     engine(*shlex.split(copied(panel, 0))[1:])
     assert same(gdal.Open("river-erosion.tif").ReadAsArray(), gentle)
     Path("a.json").write_text(json.dumps({"version": 1, "steps": [json.loads(copied(panel, 1))]}))
@@ -134,6 +146,9 @@ def erode():
     type_in(panel, "duration", "-5")
     wait(lambda: "“Duration” must be" in panel.status.text())
     shoot("error")
+    type_in(panel, "duration", "2,500")
+    panel.buttons["Keep"].click()
+    assert panel.keeping is None and "must be a number" in panel.status.text()
     type_in(panel, "duration", "5000")
     worn = settle(panel)
     panel.drafts.server.process.kill()
@@ -163,6 +178,9 @@ def sketch():
     copied(panel, 0)
     assert "Save these to files first: Land" in panel.status.text()
     assert same(contents(keep(panel)), moved)
+    islet = QgsGeometry.fromRect(QgsRectangle(305_000, 4_085_000, 330_000, 4_110_000))
+    land.addFeature(QgsVectorLayerUtils.createFeature(land, islet))
+    assert not same(settle(panel), moved)
     land.rollBack()
     return panel
 

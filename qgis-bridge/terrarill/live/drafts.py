@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import QgsProcessingException, QgsProcessingUtils
-from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
+from qgis.PyQt.QtCore import QObject, Qt, QTimer, pyqtSignal
 
 from .. import settings, wording
 from ..engine import Event
@@ -57,7 +57,8 @@ class Drafts(QObject):  # type: ignore[misc]
         self.server = Server(self.scratch)
         self._references = References(self.scratch)
         self._references.changed.connect(self._restart_soon)
-        self._references.ready.connect(self._resume)
+        # A quick copy is ready before `of` has returned.
+        self._references.ready.connect(self._resume, Qt.ConnectionType.QueuedConnection)
         self._wanted: tuple[Spec, Origin, list[int]] | None = None
         self._inputs: dict[str, Any] | None = None
         # Each is a side, and another seed if it is a thumbnail.
@@ -65,6 +66,7 @@ class Drafts(QObject):  # type: ignore[misc]
         self._first_sent = 0.0
         self._unclaimed: list[Path] = []
         self._may_retry = True
+        self.is_resting = False
         self._due, self._quiet = (self._timer(slot) for slot in (self._begin, self._advance))
 
     def request(self, spec: Spec, origin: Origin, seeds: list[int]) -> None:
@@ -75,7 +77,13 @@ class Drafts(QObject):  # type: ignore[misc]
         return not (self._steps or self._due.isActive())
 
     def pause(self) -> None:
-        self._wanted, self._steps = None, []
+        """Until the next request."""
+        self._wanted = None
+        self.rest()
+
+    def rest(self) -> None:
+        """Until the next request, or an edit of an input."""
+        self._steps, self.is_resting = [], True
         self._due.stop()
         self._quiet.stop()
         self.server.cancel()
@@ -93,6 +101,7 @@ class Drafts(QObject):  # type: ignore[misc]
         return timer
 
     def _restart_soon(self) -> None:
+        self.is_resting = False
         self._quiet.stop()
         left = self._first_sent + PATIENCE_SECONDS - time.monotonic()
         self._due.start(max(0, int(1000 * left)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from typing import Any, Callable
 
@@ -43,6 +44,17 @@ class Form(QWidget):  # type: ignore[misc]
             control.display(
                 inputs.get(name) if is_layer else value, around.chosen.get(name), around
             )
+
+
+def spelt_out(spec: Spec, origin: Origin) -> Origin:
+    """A run's settings as the panel holds them: a preset by its name, and with its values."""
+    known = spec["parameters"]
+    values = {name: value for name, value in origin.values.items() if name in known}
+    given = values.pop("preset", None)
+    for name, preset in known.get("preset", {}).get("presets", {}).items():
+        if given in (name, preset["label"]):
+            values = {**preset["values"], **values, "preset": name}
+    return replace(origin, values={k: v for k, v in values.items() if k not in origin.layers})
 
 
 def with_preset(spec: Spec, origin: Origin, name: str | None) -> Origin:

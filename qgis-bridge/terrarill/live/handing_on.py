@@ -13,6 +13,7 @@ from qgis.core import (
     QgsApplication,
     QgsProcessing,
     QgsProcessingAlgRunnerTask,
+    QgsProcessingException,
     QgsProcessingFeedback,
     QgsProcessingOutputLayerDefinition,
     QgsProject,
@@ -20,6 +21,7 @@ from qgis.core import (
 )
 from qgis.gui import QgsGui
 
+from ..inputs import has_unit
 from ..origin import Origin
 from ..outputs import is_raster
 from ..parameters import BUILT_IN_SUFFIX, RASTER_SUFFIX
@@ -103,6 +105,8 @@ def _parameters(spec: Spec, origin: Origin) -> dict[str, Any]:
     parameters: dict[str, Any] = {}
     for name, value in origin.values.items():
         kind = spec["parameters"][name]["kind"]
+        if kind in ("number", "integer", "field") and isinstance(value, str):
+            _require_number(spec["parameters"][name]["label"], value)
         # Its values are among the others, where the user may have changed them.
         if kind != "preset":
             key = qgis_name(name) + (BUILT_IN_SUFFIX if kind == "table" else "")
@@ -122,9 +126,17 @@ def _parameters(spec: Spec, origin: Origin) -> dict[str, Any]:
     return parameters
 
 
+def _require_number(label: str, text: str) -> None:
+    """Processing would take the default in place of what it cannot read."""
+    if not has_unit(text) and not text.strip().isdecimal():
+        raise QgsProcessingException(f'“{label}” must be a number; found "{text}".')
+
+
 def _extent(value: Any) -> str:
     """QGIS lists both x before both y."""
     bounds, bracket, crs = _word(value).strip("[").partition("[")
+    if bounds.count(",") != 3:
+        raise QgsProcessingException("An extent is four numbers: west, south, east, north.")
     west, south, east, north = (part.strip(" ]") for part in bounds.split(","))
     return f"{west},{east},{south},{north} {bracket}{crs}".strip()
 

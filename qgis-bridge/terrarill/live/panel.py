@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Callable
 
-from qgis.core import QgsProject, QgsRasterLayer, QgsUnitTypes
+from qgis.core import QgsProcessingException, QgsProject, QgsRasterLayer, QgsUnitTypes
 from qgis.gui import QgsDockWidget
 from qgis.PyQt.QtCore import Qt, QTimer
 from qgis.PyQt.QtWidgets import (
@@ -32,7 +32,7 @@ from ..sketch import drawn_layers
 from ..spec import Spec, load_specs
 from .controls import Surroundings
 from .drafts import Draft, Drafts, shown_output
-from .form import Form, with_preset, without_rivals
+from .form import Form, spelt_out, with_preset, without_rivals
 from .handing_on import Keeping, as_command, as_step, unsaved
 from .seeds import Seeds
 from .view import View, is_draft
@@ -192,13 +192,12 @@ class Panel(QgsDockWidget):  # type: ignore[misc]
 
     def _recall(self, layer: Any) -> None:
         """The layer is on the map already, so there is no draft until something is changed."""
-        is_free = self.drafts is not None and self.keeping is None and layer is not None
-        origin = Origin.of_layer(layer) if is_free and not is_draft(layer) else None
+        if self.drafts is None or self.keeping is not None or self.view.is_removing:
+            return
+        origin = None if layer is None or is_draft(layer) else Origin.of_layer(layer)
         if origin is None or origin.algorithm not in self._specs:
             return
-        known = self._specs[origin.algorithm]["parameters"]
-        values = {name: value for name, value in origin.values.items() if name in known}
-        self._adopt(replace(origin, values=values), drafting=False)
+        self._adopt(spelt_out(self._specs[origin.algorithm], origin), drafting=False)
         self.status.setText(f"The settings of {layer.name()}. Change one to see a draft.")
 
     def _show(self, draft: Draft) -> None:
@@ -248,11 +247,15 @@ class Panel(QgsDockWidget):  # type: ignore[misc]
         self.status.setText(f"Copied. Save these to files first: {names}." if names else "Copied.")
 
     def _keep(self) -> None:
+        try:
+            self.keeping = Keeping(self._spec(), self.origin, self._kept)
+        except QgsProcessingException as problem:
+            self.status.setText(str(problem))
+            return
         if self.drafts is not None:
-            self.drafts.pause()
+            self.drafts.rest()
         self.buttons["Keep"].setEnabled(False)
         self.status.setText("Running at full size…")
-        self.keeping = Keeping(self._spec(), self.origin, self._kept)
         self.keeping.progressChanged.connect(lambda percent: self._bar.setValue(int(percent)))
 
     def _kept(self, layers: list[Any], problem: str) -> None:
@@ -261,3 +264,6 @@ class Panel(QgsDockWidget):  # type: ignore[misc]
         self.keeping = None
         self.buttons["Keep"].setEnabled(True)
         self._complain("", problem or "Kept.")
+        if layers and self.drafts is not None and not self.drafts.is_resting:
+            # Something was changed meanwhile.
+            self._adopt(self.origin, False)

@@ -20,7 +20,7 @@ from qgis.PyQt.QtCore import QObject, pyqtSignal
 
 from ..call import Call
 from ..raster_input import raster_reference
-from ..vector_input import vector_reference
+from ..vector_input import vector_reference, without_fid
 
 _CHANGES = ("dataChanged", "dataSourceChanged", "crsChanged", "willBeDeleted")
 _EDITS = ("layerModified", "afterRollBack", "subsetStringChanged")
@@ -54,7 +54,7 @@ class References(QObject):  # type: ignore[misc]
     def _copy(self, layer: Any) -> _Copy:
         is_raster = isinstance(layer, QgsRasterLayer)
         # The user may go on editing the layer itself.
-        own = layer.clone() if is_raster else layer.materialize(QgsFeatureRequest())
+        own = layer.clone() if is_raster else _in_memory(layer)
         call = Call(
             QgsApplication.processingRegistry().algorithmById("terrarill:rivers"),
             {"DEM": own},
@@ -80,6 +80,12 @@ class References(QObject):  # type: ignore[misc]
             QObject.disconnect(connection)
         copy.call.feedback.cancel()
         copy.future.add_done_callback(lambda _: shutil.rmtree(copy.call.scratch, True))
+
+
+def _in_memory(layer: Any) -> Any:
+    """Without the row number: an unsaved feature has "Autogenerate" there, and would be dropped."""
+    _, kept = without_fid(layer.fields())
+    return layer.materialize(QgsFeatureRequest().setSubsetOfAttributes(kept))
 
 
 class _Copy:

@@ -57,6 +57,8 @@ class View:
     def __init__(self, canvas: Any) -> None:
         self._canvas = canvas
         self._ids: list[str] = []
+        # QGIS then makes another layer the current one, which is not the user's choice.
+        self.is_removing = False
         # The last draft, and the last of the settings before it.
         self._now: Path | None = None
         self._before: Path | None = None
@@ -93,7 +95,8 @@ class View:
         root = QgsProject.instance().layerTreeRoot()
         for layer in kept if self.layers() else []:
             node = root.findLayer(layer.id())
-            place = root.findLayer(self.layers()[0].id()).parent()
+            draft = root.findLayer(self.layers()[0].id())
+            place = draft.parent() if draft.parent().customProperty(_IS_DRAFT) else draft
             move_above(node.parent() if z_factor(layer) else node, place)
         self.clear()
 
@@ -144,11 +147,12 @@ class View:
 
     def _remove_layers(self) -> None:
         project = QgsProject.instance()
+        self.is_removing = True
         project.removeMapLayers([layer.id() for layer in self.layers()])
         for group in project.layerTreeRoot().findGroups():
             if group.customProperty(_IS_DRAFT) and not group.children():
                 project.layerTreeRoot().removeChildNode(group)
-        self._ids = []
+        self._ids, self.is_removing = [], False
         self._canvas.refresh()
 
     def _bring_into_view(self) -> None:
@@ -165,11 +169,16 @@ class View:
             self._canvas.setExtent(box.scaled(1.05))
 
     def _leave_out_group(self, document: Any) -> None:
-        for tag in ("layer-tree-group", "legendgroup"):
-            nodes = document.elementsByTagName(tag)
-            for element in [nodes.item(at).toElement() for at in range(nodes.count())]:
-                if self._ids and element.attribute("name") == TITLE:
-                    element.parentNode().removeChild(element)
+        """The group stays if the user has put a layer in it."""
+        nodes = document.elementsByTagName("layer-tree-layer")
+        for element in [nodes.item(at).toElement() for at in range(nodes.count())]:
+            if element.attribute("id") not in self._ids:
+                continue
+            group = element.parentNode().toElement()
+            group.removeChild(element)
+            is_root = not group.hasAttribute("name")
+            if not is_root and group.elementsByTagName("layer-tree-layer").isEmpty():
+                group.parentNode().removeChild(group)
 
     def _leave_out_layer(self, layer: Any, element: Any, _document: Any) -> None:
         """QGIS adds the element whatever we do, but reads only those called maplayer."""
