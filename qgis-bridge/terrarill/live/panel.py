@@ -180,6 +180,7 @@ class Panel(QgsDockWidget):  # type: ignore[misc]
         self.form.display(origin, self._around)
         self.buttons["Undo"].setEnabled(bool(self._history))
         if self.drafts is not None and drafting:
+            self.status.setText("Drafting…")
             self.drafts.request(spec, origin, self.seeds.seeds if has_seed else [])
         elif self.drafts is not None:
             self.drafts.pause()
