@@ -5,6 +5,7 @@ import type { Crs } from "../raster/crs.ts";
 import { describeSize, type Grid } from "../raster/grid.ts";
 import { type Surface, valueRange } from "../raster/raster.ts";
 import type { Layer } from "../vector/layer.ts";
+import { coarsenedWorld } from "./coarsen.ts";
 import { applyEvent } from "./events/events.ts";
 import { createPlates } from "./genesis.ts";
 import { Frames } from "./layers/areas.ts";
@@ -33,6 +34,14 @@ export interface Growth extends Origin {
   readonly events?: Layer;
   /** Reprojects the user's layers. */
   readonly layerIn: (layer: Layer, crs: Crs | null) => Promise<Layer>;
+}
+
+interface Wanted {
+  readonly grid: Grid;
+  readonly cells: boolean;
+  readonly frames: boolean;
+  /** For a draft: once formed, the plates move on a mesh of this lower level. */
+  readonly roughLevel?: number;
 }
 
 /** The figures that a run reports. Heights are in metres, and areas in m². */
@@ -72,7 +81,7 @@ export async function growWorld(
   domain: ModelDomain,
   world: World,
   args: Growth,
-  wanted: { readonly grid: Grid; readonly cells: boolean; readonly frames: boolean },
+  wanted: Wanted,
   context: Context,
 ): Promise<{ scene: Scene; dem: Surface; frames?: Frames }> {
   const { grid } = wanted, start = world.history.time, end = start + args.duration;
@@ -84,6 +93,8 @@ export async function growWorld(
   if (wanted.cells && domain.shape.level > MAX_CELL_LEVEL) {
     throw new ParameterError(`cells needs a level of at most ${MAX_CELL_LEVEL}.`);
   }
+  const level = wanted.roughLevel, exact = domain;
+  if (level) domain = modelDomainOf({ ...domain.shape, level }, world.settings.plates, context);
   const frames = wanted.frames ? framesOf(domain, args, end) : undefined;
   const events = args.events
     ? givenEvents(domain, await onChart(args.events, domain, args), start, end)
@@ -93,10 +104,11 @@ export async function growWorld(
   }
   if (!args.resume) {
     const layout = args.plateLayer
-      ? givenLayout(domain, await onChart(args.plateLayer, domain, args), args.seed)
+      ? givenLayout(exact, await onChart(args.plateLayer, domain, args), args.seed)
       : randomLayout(world);
     await createPlates(world, layout, context.part(0, 0.1, "Forming plates"));
   }
+  if (level) world = coarsenedWorld(world, domain.mesh);
   world.history.events.push(...events);
   for (const event of events) if (event.time === start) applyEvent(world, event);
 

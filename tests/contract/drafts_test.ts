@@ -31,6 +31,8 @@ const CASES = {
   "noise-terrain": [{ width: 384, kind: "ridged" }, "output", 0.98],
   "refine-terrain": [{ dem: part(dem, 0, 0, 48), cellSize: 11 }, "output", 0.99],
   "sketch-terrain": [{ ...ISLAND, cellSize: 180 }, "output", 0.99],
+  "tectonic-planet": [{ level: 6, duration: 60, width: 384 }, "output", 0.9],
+  "tectonic-terrain": [{ level: 6, duration: 60, cellSize: 40000 }, "output", 0.9],
 };
 
 function centred(values) {

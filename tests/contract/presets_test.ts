@@ -10,7 +10,7 @@ import { hills, QUIET, utmGrid } from "../support/terrain.ts";
 import { exampleOf } from "./example.ts";
 
 const MOST_PLAIN = 7;
-const LONGER = /^(tectonic-|glacial-|wind-)/;
+const LONGER = /^(glacial-|wind-)/;
 
 for (const id of ALGORITHM_IDS) {
   const { spec, execute } = await loadAlgorithm(id), { parameters } = spec;

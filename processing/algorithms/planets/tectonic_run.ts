@@ -40,6 +40,9 @@ const KEPT_IN_STATE = [
   "timeStep",
 ] as const;
 
+// A draft up to this side moves its plates on a coarser mesh. A larger one only has a smaller raster.
+const ROUGH_SIDE = 256, ROUGH_LEVEL = 5;
+
 /** `gridOf` gives the grid of the rasters. */
 export async function runTectonics(
   shape: Shape,
@@ -49,8 +52,11 @@ export async function runTectonics(
 ): Promise<Outcome<Tectonic>> {
   const { domain, world } = await openWorld(shape, args, context);
   if (args.resume) warnOfIgnored(args, { ...world.settings, level: domain.shape.level }, context);
+  const { draft } = context, isRough = draft.side <= ROUGH_SIDE && domain.shape.level > ROUGH_LEVEL;
+  draft.isCoarse ||= isRough;
   const wanted = {
-    grid: gridOf(domain),
+    grid: draft.grid(gridOf(domain)),
+    roughLevel: isRough ? ROUGH_LEVEL : undefined,
     cells: context.wants("cells"),
     frames: context.wants("frames"),
   };

@@ -1,17 +1,33 @@
 // What the two tectonic algorithms declare alike.
-import { SEED } from "../common.ts";
+import { PRESET, SEED } from "../common.ts";
 
 /** @internal */
 export const TECTONIC_PARAMETERS = {
+  preset: {
+    ...PRESET,
+    presets: {
+      "earthlike": { label: "Earthlike", values: { plates: 14, landPercent: 30, duration: 150 } },
+      "great-continents": {
+        label: "Great continents",
+        values: { plates: 3, landPercent: 40, duration: 50 },
+      },
+      "archipelago": {
+        label: "Archipelago",
+        values: { plates: 70, landPercent: 13, hotspots: 80, duration: 250 },
+      },
+      "inland-seas": { label: "Inland seas", values: { plates: 20, landPercent: 70 } },
+    },
+  },
   level: {
     kind: "integer",
     unit: "",
     min: 3,
     max: 11,
     default: 7,
-    label: "Level",
+    usual: [5, 8],
+    label: "Detail level",
     help: "The detail: 10 × 4^level + 2 cells, 163,842 at 7. Each level halves their width and " +
-      "keeps the plates.",
+      "keeps the starting continents, whose courses may differ.",
   },
   plates: {
     kind: "integer",
@@ -19,6 +35,7 @@ export const TECTONIC_PARAMETERS = {
     min: 2,
     max: 100,
     default: 14,
+    usual: [3, 80],
     label: "Plates",
     help: "How many there are at the start. New rifts replace those that are used up.",
   },
@@ -28,6 +45,7 @@ export const TECTONIC_PARAMETERS = {
     min: 0,
     max: 5000,
     default: 150,
+    usual: [0, 500],
     label: "Duration",
     help: "How long the plates move, from the start or from the saved state.",
   },
@@ -37,6 +55,7 @@ export const TECTONIC_PARAMETERS = {
     min: 1,
     max: 99,
     default: 30,
+    usual: [5, 80],
     label: "Land",
     help: "The share of the surface above the sea.",
   },
@@ -46,6 +65,8 @@ export const TECTONIC_PARAMETERS = {
     min: 0,
     max: 1000,
     default: 1,
+    usual: [0, 20],
+    advanced: true,
     label: "Impacts",
     help: "Great comets, at random places and times.",
   },
@@ -55,6 +76,8 @@ export const TECTONIC_PARAMETERS = {
     min: 0,
     max: 200,
     default: 10,
+    usual: [0, 80],
+    advanced: true,
     label: "Hotspots",
     help: "Plumes of magma at any one time. They leave plateaus and chains of islands.",
   },
@@ -63,6 +86,7 @@ export const TECTONIC_PARAMETERS = {
     kind: "vector",
     geometry: "point",
     optional: true,
+    advanced: true,
     label: "Events",
     help: "Points with type (impact, volcano, plateau or hotspot; empty: impact), time (Myr " +
       "since the world began; empty: the end of this run) and optionally diameter (m).",
@@ -71,6 +95,7 @@ export const TECTONIC_PARAMETERS = {
     kind: "file",
     extensions: ["planet"],
     optional: true,
+    advanced: true,
     label: "Resume",
     help: "A saved state to run on from. It keeps its own size, level, plates and other settings.",
   },

@@ -32,6 +32,7 @@ const spec = {
       unit: "m",
       above: 0,
       optional: true,
+      advanced: true,
       label: "Cell size",
       help: "Of the rasters. Unset, it suits the level, which sets the real detail.",
     },

@@ -64,6 +64,7 @@ function shownOutput(outputs: Record<string, { kind: string; style?: string }>):
 /** Siblings share their light, unless each has a sea of its own. */
 function painted(id: string, lands: Raster[]): Picture[] {
   if (id === "noise-terrain") return lands.flatMap((land) => reliefs([land], SIDE));
+  if (id.startsWith("tectonic-")) return reliefs(lands, SIDE, 0);
   if (id !== "sea-level") return reliefs(lands, SIDE);
   const lowest = ({ values }: Raster): number => Float32Array.from(values).sort()[0];
   return lands.flatMap((land) => reliefs([land], SIDE, lowest(land) + 0.5));
