@@ -6,6 +6,7 @@ import math
 from typing import Any
 
 from qgis.core import (
+    Qgis,
     QgsProcessing,
     QgsProcessingParameterBoolean,
     QgsProcessingParameterCrs,
@@ -24,6 +25,7 @@ from qgis.core import (
     QgsUnitTypes,
 )
 
+from .call import is_null
 from .spec import Spec, qgis_name, with_unit
 
 # A parameter that takes one of two things is two parameters in QGIS; these end the second's name.
@@ -81,6 +83,9 @@ def definitions(name: str, parameter: Spec) -> list[Any]:
 
 def described(definition: Any, help_text: str, advanced: bool) -> Any:
     definition.setHelp(help_text)
+    # Else QGIS 3.22 refuses a model that was saved before the parameter existed; 3.44 does not.
+    if Qgis.QGIS_VERSION_INT < 34400 and not is_null(definition.defaultValue()):
+        definition.setFlags(definition.flags() | QgsProcessingParameterDefinition.Flag.FlagOptional)
     if advanced:
         definition.setFlags(definition.flags() | QgsProcessingParameterDefinition.Flag.FlagAdvanced)
     return definition
@@ -111,8 +116,6 @@ def _single(key: str, parameter: Spec, optional: bool) -> Any:
     if kind == "folder":
         # QGIS has no current folder that a user would know; unset, it makes a temporary one.
         return QgsProcessingParameterFolderDestination(key, label, QgsProcessing.TEMPORARY_OUTPUT)
-    # Else QGIS 3.22 refuses a model that was saved before the parameter existed.
-    optional = optional or default is not None
     return _PLAIN_TYPES[kind](key, label, defaultValue=default, optional=optional)
 
 

@@ -5,6 +5,8 @@ import json
 from qgis.core import (
     QgsApplication,
     QgsProcessingContext,
+    QgsProcessingModelAlgorithm,
+    QgsProcessingModelChildAlgorithm,
     QgsProcessingParameterDefinition,
     QgsRasterLayer,
     QgsUnitTypes,
@@ -44,11 +46,12 @@ class Toolbox(Check):
 
     def test_a_model_that_predates_a_parameter_may_leave_it_out(self):
         for name, spec in specs().items():
-            tool = algorithm(name)
+            model = QgsProcessingModelAlgorithm()
+            step = model.addChildAlgorithm(QgsProcessingModelChildAlgorithm(f"terrarill:{name}"))
+            _, problems = model.validateChildAlgorithm(step)
             for key, parameter in spec["parameters"].items():
-                definition = tool.parameterDefinition(qgis_name(key))
-                if "default" in parameter:
-                    self.assertTrue(definition.checkValueIsAcceptable(None), f"{name} {key}")
+                if "default" in parameter or parameter.get("optional"):
+                    self.assertNotRegex(str(problems), f">{qgis_name(key)}(_BUILT_IN)?<", name)
 
     def test_no_two_things_share_a_name(self):
         for name, spec in specs().items():
