@@ -10,14 +10,13 @@ import { hills, QUIET, utmGrid } from "../support/terrain.ts";
 import { exampleOf } from "./example.ts";
 
 const MOST_PLAIN = 7;
-const LONGER = /^(glacial-|wind-)/;
 
 for (const id of ALGORITHM_IDS) {
   const { spec, execute } = await loadAlgorithm(id), { parameters } = spec;
 
   Deno.test(`${id} has a short dialog, and sliders within its limits`, () => {
     const plain = Object.keys(parameters).filter((name) => !parameters[name].advanced);
-    assert.ok(plain.length <= MOST_PLAIN || LONGER.test(id), plain.join(", "));
+    assert.ok(plain.length <= MOST_PLAIN, plain.join(", "));
     for (const name of ["seed", "preset"]) assert.ok(!parameters[name]?.advanced, name);
     for (const [name, { usual, rival, ...limits }] of Object.entries(parameters)) {
       assert.ok(!rival || rival in parameters, name);

@@ -54,6 +54,7 @@ const spec = {
         "longer; 0 copies the DEM.",
     },
     erodibility: {
+      advanced: true,
       kind: "field",
       unit: "1/yr",
       min: 0,

@@ -58,6 +58,7 @@ const spec = {
       help: "Where the wind comes from, clockwise from north: 270 is a west wind.",
     },
     secondWind: {
+      advanced: true,
       ...BEARING,
       optional: true,
       label: "Second wind from",
@@ -91,7 +92,7 @@ const spec = {
         "Unset, there is none; a whole planet takes 0.",
     },
     seed: SEED,
-    mask: MASK,
+    mask: { ...MASK, advanced: true },
   },
   outputs: {
     ...EROSION_OUTPUTS,
