@@ -102,6 +102,7 @@ def follow() -> None:
     loadPlugin("terrarill")
     startPlugin("terrarill")
     from terrarill.paths import ENGINE
+    from terrarill.shading import add_shading
 
     window = iface.mainWindow()
     window.resize(1280, 800)
@@ -114,13 +115,14 @@ def follow() -> None:
         if index.data() == "Terrarill":
             tree.expandRecursively(index)
             tree.scrollTo(index, QTreeView.ScrollHint.PositionAtTop)
-    # As the menu of the installed plugin loads it: in colour.
+    # As the menu of the installed plugin loads it: in colour, and shaded.
     import processing
 
     sample = str(ENGINE / "data/samples/western_north_america.tif")
     copy = {"DEM": sample, "ITERATIONS": 0, "OUTPUT": os.path.abspath("sample.tif")}
     path = processing.run("terrarill:thermal-erosion", copy)["OUTPUT"]
     dem = iface.addRasterLayer(path, "Western North America")
+    add_shading(dem)
     iface.messageBar().clearWidgets()
     shoot(window, "toolbox")
 
