@@ -1,5 +1,8 @@
 import { type ArrayType, sharedArray } from "./memory.ts";
 
+// On fewer cells, what lies dead is not worth the time of a collection.
+const CELLS_WORTH_SWEEPING = 2 ** 22;
+
 /**
  * Shared arrays by name, which the levels of a pyramid use in turn. V8 is in no hurry to free
  * shared memory, so fresh arrays for each level would pile up.
@@ -11,6 +14,11 @@ export class Workspace {
   /** `cells` are those of the largest grid. Pages cost nothing until they are touched. */
   constructor(cells: number) {
     this.#cells = cells;
+  }
+
+  /** Frees the passing arrays of a large run, before its own fill the memory beside them. */
+  async sweep(): Promise<void> {
+    if (this.#cells >= CELLS_WORTH_SWEEPING) (await import("./garbage.ts")).collectGarbage();
   }
 
   /** A zeroed array, with `perCell` elements for each of `cells`. It replaces the last of its name. */

@@ -32,6 +32,17 @@ export interface Process extends Disposable {
   finish?(context: Context): Promise<void>;
 }
 
+/** A process that holds nothing open, and is quick enough to take a step without a pause. */
+export function stepwise(take: (step: number) => void): Process {
+  return {
+    advance(step, context): Promise<void> {
+      take(step);
+      return context.progress(1);
+    },
+    [Symbol.dispose](): void {},
+  };
+}
+
 /** Processes that rest except from step `first` up to, but not including, `end`. */
 export function during(first: number, end: number, processes: Process[]): Process[] {
   return processes.map((process) => ({

@@ -7,34 +7,38 @@ import { type Ground, groundOf, type Process } from "./ground.ts";
 import type { Site } from "./site.ts";
 import { changeOf, coarsened, type Forcing, handDown } from "./levels.ts";
 
-/** One grid of a pyramid, as a model sees it. */
-export interface Level {
+/** What most models keep on each grid. */
+interface Land {
   readonly site: Site;
   readonly ground: Ground;
+}
+
+/** One grid of a pyramid, as a model sees it. */
+export type Level<State = Land> = State & {
   readonly workspace: Workspace;
   readonly steps: number;
   readonly finest: boolean;
-}
+};
 
-export interface Pyramid {
+export interface Pyramid<State = Land> {
   /** The grids, the coarsest first, and the steps on each. */
   readonly sizes: readonly Size[];
   readonly schedule: readonly number[];
   /** Begins a level. It must read the `last` before it takes from the workspace. */
-  enter(index: number, workspace: Workspace, last?: Level): Pick<Level, "site" | "ground">;
+  enter(index: number, workspace: Workspace, last?: Level<State>): State;
   /** A step, in order. */
-  processesOn(level: Level): Process[];
+  processesOn(level: Level<State>): Process[];
 }
 
 /** Processes that change a DEM, on levels that each have half the cell size of the last. */
 export interface Model extends Forcing, Pick<Pyramid, "schedule" | "processesOn"> {}
 
 /** Sees a run from outside, and must not change it. */
-export interface Observer<Result> {
+export interface Observer<Result, State = Land> {
   /** Called after each step of the whole run, the first being 1. */
-  afterStep?(step: number, level: Level): void;
+  afterStep?(step: number, level: Level<State>): void;
   /** Called with the finest level, while its processes are still open. */
-  atEnd(level: Level): Result | Promise<Result>;
+  atEnd(level: Level<State>): Result | Promise<Result>;
 }
 
 // In cells along the shorter side. A smaller grid holds too few valleys to be worth a level.
@@ -67,9 +71,9 @@ export function evolve<Result>(
 }
 
 /** Runs each level of a pyramid in turn. */
-export async function descend<Result>(
-  pyramid: Pyramid,
-  observer: Observer<Result>,
+export async function descend<Result, State>(
+  pyramid: Pyramid<State>,
+  observer: Observer<Result, State>,
   context: Context,
 ): Promise<Result> {
   const { schedule } = pyramid, cells = pyramid.sizes.map(({ width, height }) => width * height);
@@ -78,11 +82,13 @@ export async function descend<Result>(
   const total = costs.reduce((sum, cost) => sum + cost) || 1;
   // Closed together at the end, since closing a large work ends the pool's warm workers.
   using opened = new DisposableStack();
-  let level: Level | undefined, done = 0, spent = 0;
+  let level: Level<State> | undefined, done = 0, spent = 0;
   for (const [index, steps] of schedule.entries()) {
     const finest = index + 1 === schedule.length;
     level = { ...pyramid.enter(index, workspace, level), workspace, steps, finest };
+    if (finest) await workspace.sweep();
     const processes = pyramid.processesOn(level).map((process) => opened.use(process));
+    if (finest) await workspace.sweep();
     const part = context.part(spent / total, (spent += costs[index]) / total);
     for (let step = 0; step < steps; step++) {
       await advance(processes, step, part.part(step / steps, (step + 1) / steps));

@@ -3,10 +3,12 @@
 import type { Context } from "../../core/context.ts";
 import type { Field } from "../../raster/raster.ts";
 import type { Size } from "../../raster/rescale.ts";
+import { exportedVolume, type Ground, type Process, stepwise } from "../ground.ts";
+import { descend, type Pyramid } from "../pyramid.ts";
 import { avalanche, creep, restlessOn } from "./avalanches.ts";
 import { heaped } from "./bedforms.ts";
 import { TRAVEL, type WindPlan } from "./plan.ts";
-import { Saltation, swellOf } from "./saltation.ts";
+import { type Bed, Saltation, swellOf } from "./saltation.ts";
 import { handedDown, onGrid, type Terrain, terrainOn, volumeOf, withVolume } from "./terrain.ts";
 
 // The cells to a wavelength on the coarsest grid.
@@ -26,6 +28,13 @@ export interface Supply {
   readonly middle: readonly [number, number];
 }
 
+/** The ground as the wind knows it: rock that stays, and sand on it. */
+interface Erg extends Pick<Ground, "exported"> {
+  readonly bed: Bed;
+  readonly sand: Float32Array;
+  readonly leg: Leg;
+}
+
 /** The depth of sand after the wind, and the volume that left the terrain less what came in. */
 export async function driftSand(
   finest: Terrain,
@@ -33,34 +42,37 @@ export async function driftSand(
   plan: WindPlan,
   context: Context,
 ): Promise<{ sand: Float32Array; left: number }> {
-  const levels = levelsOf(finest, plan), laid = onGrid(supply.sand, finest, finest);
-  const costs = levels.map(({ width, height, steps }) => width * height * steps);
-  const total = costs.reduce((sum, cost) => sum + cost), volume = volumeOf(finest, laid);
-  let sand: Float32Array = laid, last: Terrain | undefined, left = 0, spent = 0;
-  for (const [index, level] of levels.entries()) {
-    const terrain = terrainOn(level, finest), bare = onGrid(supply.bare, finest, level);
-    const [col, row] = supply.middle;
-    const middle = [col * level.width / finest.width, row * level.height / finest.height] as const;
-    const sheet = onGrid(laid, finest, level);
-    sand = last ? handedDown(sand, last, terrain) : heaped(terrain, sheet, bare, middle, plan);
-    withVolume(terrain, sand, volume - left);
-    const part = context.part(spent / total, (spent += costs[index]) / total);
-    const bed = { terrain, laid: sheet, bare, swell: swellOf(terrain, sand, plan) };
-    const winds = plan.winds.map((wind) => new Saltation(bed, wind, plan));
-    left += await blow(terrain, sand, winds, level, plan, part);
-    last = terrain;
-  }
-  return { sand, left };
+  const legs = legsOf(finest, plan), laid = onGrid(supply.sand, finest, finest);
+  const volume = volumeOf(finest, laid), exported = new Float64Array(legs.length);
+  const pyramid: Pyramid<Erg> = {
+    sizes: legs,
+    schedule: legs.map(({ steps }) => steps),
+    enter(index, _, last): Erg {
+      const leg = legs[index], terrain = terrainOn(leg, finest), [col, row] = supply.middle;
+      const middle = [col * leg.width / finest.width, row * leg.height / finest.height] as const;
+      const sheet = onGrid(laid, finest, leg), bare = onGrid(supply.bare, finest, leg);
+      const sand = last
+        ? handedDown(last.sand, last.bed.terrain, terrain)
+        : heaped(terrain, sheet, bare, middle, plan);
+      withVolume(terrain, sand, volume - exportedVolume({ exported }));
+      const bed = { terrain, laid: sheet, bare, swell: swellOf(terrain, sand, plan) };
+      return { bed, sand, leg, exported: exported.subarray(index) };
+    },
+    processesOn: (erg) => processesOn(erg, plan),
+  };
+  const sand = await descend(pyramid, { atEnd: (erg) => erg.sand }, context);
+  return { sand, left: exportedVolume({ exported }) };
 }
 
-interface Level extends Size {
+/** The part of the dunes' travel that is made on one grid. */
+interface Leg extends Size {
   /** In wavelengths: the travel that is still to come when it begins and when it ends. */
   readonly from: number;
   readonly to: number;
   readonly steps: number;
 }
 
-function levelsOf({ width, height, dx, dy }: Terrain, { wavelength, winds }: WindPlan): Level[] {
+function legsOf({ width, height, dx, dy }: Terrain, { wavelength, winds }: WindPlan): Leg[] {
   // A wind along the diagonal takes longer strides, and needs more cells for as many.
   const coarsest = COARSEST /
     Math.min(...winds.map(([x, y]) => Math.max(Math.abs(x), Math.abs(y))));
@@ -79,28 +91,19 @@ function levelsOf({ width, height, dx, dy }: Terrain, { wavelength, winds }: Win
   }).reverse();
 }
 
-async function blow(
-  terrain: Terrain,
-  sand: Float32Array,
-  winds: Saltation[],
-  { from, to, steps }: Level,
-  plan: WindPlan,
-  context: Context,
-): Promise<number> {
+function processesOn({ bed, sand, leg, exported }: Erg, plan: WindPlan): Process[] {
+  const { terrain } = bed, { from, to, steps } = leg, { winds, wavelength, repose } = plan;
+  const saltations = winds.map((wind) => new Saltation(bed, wind, plan));
   const activity = new Float32Array(sand.length), restless = restlessOn(terrain);
-  const stride = (from - to) / steps, travel = stride * plan.wavelength;
-  const spread = CREEP * plan.wavelength * travel, { repose } = plan;
-  let left = 0;
-  for (let step = 0; step < steps; step++) {
-    const season = Math.floor((from - (step + 0.5) * stride) / SEASON + 0.5) % winds.length;
-    left += winds[season].blow(sand, activity, travel);
-    creep(terrain, sand, activity, plan.winds[season], spread);
-    avalanche(terrain, sand, restless.fill(1), {
-      steepest: repose,
-      repose,
-      backward: step % 2 > 0,
-    });
-    await context.progress((step + 1) / steps);
-  }
-  return left;
+  const stride = (from - to) / steps, travel = stride * wavelength;
+  const spread = CREEP * wavelength * travel, angles = { steepest: repose, repose };
+  const seasonAt = (step: number): number =>
+    Math.floor((from - (step + 0.5) * stride) / SEASON + 0.5) % winds.length;
+  return [
+    stepwise((step) => exported[0] += saltations[seasonAt(step)].blow(sand, activity, travel)),
+    stepwise((step) => creep(terrain, sand, activity, winds[seasonAt(step)], spread)),
+    stepwise((step) =>
+      avalanche(terrain, sand, restless.fill(1), { ...angles, backward: step % 2 > 0 })
+    ),
+  ];
 }

@@ -11,7 +11,7 @@ import { scaled, USUAL_PRECIPITATION } from "../fields.ts";
 import { floodplains } from "../fluvial/floodplains.ts";
 import { incision } from "../fluvial/incision.ts";
 import { routing } from "../fluvial/routing.ts";
-import { during, type Process } from "../ground.ts";
+import { during, type Process, stepwise } from "../ground.ts";
 import { landslides } from "../hillslope/landslides.ts";
 import { talusOfSite } from "../hillslope/talus.ts";
 import { fieldOn } from "../levels.ts";
@@ -109,18 +109,14 @@ export class GlacierModel implements Model {
     // The ice is done with these two.
     const { knobs: bared, balance: strength } = glaciers;
     const pace = GULLY * size / (GULLY_CELLS * size * size) ** GULLY_EXPONENT;
-    const survey: Process = {
-      advance(_, context): Promise<void> {
-        for (let cell = 0; cell < heights.length; cell++) {
-          const cut = (before[cell] - heights[cell]) / (BARED * steepness * cirqueWidth);
-          const weight = Math.min(1, fieldAt(work, cell)) * (mask ? mask[cell] : 1);
-          bared[cell] = cut > 0 ? Math.min(1, cut) * weight : 0;
-          strength[cell] = pace * bared[cell];
-        }
-        return context.progress(1);
-      },
-      [Symbol.dispose](): void {},
-    };
+    const survey = stepwise(() => {
+      for (let cell = 0; cell < heights.length; cell++) {
+        const cut = (before[cell] - heights[cell]) / (BARED * steepness * cirqueWidth);
+        const weight = Math.min(1, fieldAt(work, cell)) * (mask ? mask[cell] : 1);
+        bared[cell] = cut > 0 ? Math.min(1, cut) * weight : 0;
+        strength[cell] = pace * bared[cell];
+      }
+    });
     const floors = { spread: SPREAD, fullArea: FLOODPLAIN * cirqueWidth ** 2, fullCover: Infinity };
     const law = { strength, areaExponent: GULLY_EXPONENT, slopeExponent: 1 };
     const talus = talusOfSite(site, slope, TALUS, streamKey(seed, "rock"));

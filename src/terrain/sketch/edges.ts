@@ -1,5 +1,5 @@
 // Where land runs off the map, its rivers leave at a height of their own.
-import type { Ground, Process } from "../../erosion/ground.ts";
+import { type Ground, type Process, stepwise } from "../../erosion/ground.ts";
 import type { BandedGraph } from "../../flow/network_tasks.ts";
 import type { Canvas } from "./canvas.ts";
 import type { Design } from "./design.ts";
@@ -28,13 +28,9 @@ export function edges(
   const { width, height, heights } = ground, rim: number[] = [];
   for (let col = 0; col < width; col++) rim.push(col, (height - 1) * width + col);
   for (let row = 1; row + 1 < height; row++) rim.push(row * width, (row + 1) * width - 1);
-  return {
-    advance(_, context): Promise<void> {
-      for (const cell of rim) {
-        if (lengths[cell] === 0 && !held[cell]) heights[cell] = heightOf(cell, areas[cell]);
-      }
-      return context.progress(1);
-    },
-    [Symbol.dispose](): void {},
-  };
+  return stepwise(() => {
+    for (const cell of rim) {
+      if (lengths[cell] === 0 && !held[cell]) heights[cell] = heightOf(cell, areas[cell]);
+    }
+  });
 }
