@@ -11,6 +11,8 @@ import { labelUpstream } from "../watersheds/watersheds.ts";
 
 /** Less is what any few voids on hillsides catch. */
 const NOTABLE_SHARE = 0.02;
+/** In cells. Routing more, just to measure a warning, would take several times as long as a fill. */
+const MOST_ROUTED = 2 ** 22;
 
 /** Without `directions`, it routes the terrain itself, but only if there are voids. */
 export async function warnOfVoids(
@@ -23,6 +25,7 @@ export async function warnOfVoids(
   const weights = rowWeights(terrain.metrics), quiet = context.part(1, 1);
   const voids = nodataBodies(heights, whole, weights).filter(({ box }) => isWithin(box, whole));
   if (voids.length === 0) return;
+  if (!directions && heights.length > MOST_ROUTED) return warnOfUnmeasuredLoss(context);
   const flow = directions ?? await drain(terrain, quiet);
   const shores = shoresOf(cellsOfBodies(heights, whole, voids.map(({ seed }) => seed)), terrain);
   const labels = await labelUpstream(flow, shores.filter((cell) => !sea?.[cell]), quiet);
