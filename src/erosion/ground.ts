@@ -25,6 +25,9 @@ export interface Ground extends Omit<DemDomain, "heights" | "outlets"> {
   readonly exported: Float64Array;
 }
 
+/** Land that is being invented keeps no account of what it loses, which saves 12 bytes a cell. */
+export type BareGround = Omit<Ground, "bedrock" | "debris">;
+
 /** Something that changes the ground, by one time step at each call. */
 export interface Process extends Disposable {
   advance(step: number, context: Context): Promise<void>;
@@ -54,14 +57,22 @@ export function during(first: number, end: number, processes: Process[]): Proces
 
 /** The ground of a site that nothing has changed yet. */
 export function groundOf(site: Site, workspace: Workspace, rises: boolean): Ground {
-  const { width, height, wraps, open, steps, metrics, seaHeight, outlets, mask } = site;
-  const cells = width * height;
-  const ground: Ground = {
-    ...{ width, height, wraps, open, steps, metrics, seaHeight },
-    heights: workspace.take("heights", Float64Array, cells),
-    bedrock: workspace.take("bedrock", Float32Array, cells),
+  const cells = site.heights.length, bedrock = workspace.take("bedrock", Float32Array, cells);
+  bedrock.set(site.heights);
+  return {
+    ...bareGroundOf(site, workspace),
+    bedrock,
     debris: workspace.take("debris", Float64Array, cells),
     uplifted: rises ? workspace.take("uplifted", Float64Array, cells) : undefined,
+  };
+}
+
+export function bareGroundOf(site: Site, workspace: Workspace): BareGround {
+  const { width, height, wraps, open, steps, metrics, seaHeight, outlets, mask } = site;
+  const cells = width * height;
+  const ground: BareGround = {
+    ...{ width, height, wraps, open, steps, metrics, seaHeight },
+    heights: workspace.take("heights", Float64Array, cells),
     sea: outlets && workspace.take("sea", Uint8Array, cells),
     mask: mask && shareable(mask),
     scratch: [
@@ -71,13 +82,12 @@ export function groundOf(site: Site, workspace: Workspace, rises: boolean): Grou
     exported: sharedArray(Float64Array, height + 1),
   };
   ground.heights.set(site.heights);
-  ground.bedrock.set(site.heights);
   ground.sea?.set(outlets!);
   return ground;
 }
 
 /** A pool for tasks on a ground, with as many threads as its size repays. */
-export function poolOn<Shared extends { readonly ground: Ground }, T extends Tasks>(
+export function poolOn<Shared extends { readonly ground: BareGround }, T extends Tasks>(
   work: Work<Shared, T>,
   shared: Shared,
   context: Context,

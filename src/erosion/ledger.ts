@@ -18,13 +18,15 @@ export function volumeChange(
   after: Float32Array,
   { area }: Pick<CellMetrics, "area">,
   metresPerUnit: number,
+  /** What is added to `before` first. */
+  uplifted?: Float32Array | Float64Array,
 ): { lowered: number; raised: number } {
   const width = before.length / area.length;
   let lowered = 0, raised = 0;
   for (let row = 0; row < area.length; row++) {
     let down = 0, up = 0;
     for (let cell = row * width, end = cell + width; cell < end; cell++) {
-      const change = after[cell] - before[cell];
+      const change = after[cell] - Math.fround(before[cell] + (uplifted ? uplifted[cell] : 0));
       if (Number.isNaN(change)) continue;
       // Without a branch on the sign, which the processor cannot predict.
       down += Math.abs(change) - change;
@@ -46,15 +48,15 @@ export function countedLedger(
   exported: number,
   uplifted?: Float32Array | Float64Array,
 ): Ledger {
-  const lifted = uplifted ? heights.map((height, cell) => height + uplifted[cell]) : heights;
-  const { lowered, raised } = volumeChange(lifted, after, metrics, metresPerUnit);
-  const lift = uplifted && volumeChange(heights, lifted, metrics, metresPerUnit);
+  const { lowered, raised } = volumeChange(heights, after, metrics, metresPerUnit, uplifted);
+  // The old surface, seen from the lifted one.
+  const lift = uplifted && volumeChange(heights, heights, metrics, metresPerUnit, uplifted);
   // An edge that is held above sinking land feeds it.
   const fed = Math.max(0, -exported * metresPerUnit);
   return {
     erodedVolume: lowered,
     depositedVolume: Math.max(0, raised - fed),
     exportedVolume: Math.max(0, exported * metresPerUnit),
-    addedVolume: lift ? lift.raised - lift.lowered + fed : 0,
+    addedVolume: lift ? lift.lowered - lift.raised + fed : 0,
   };
 }

@@ -88,9 +88,9 @@ export async function descend<Result, State>(
     level = { ...pyramid.enter(index, workspace, level), workspace, steps, finest };
     if (finest) await workspace.sweep();
     const processes = pyramid.processesOn(level).map((process) => opened.use(process));
-    if (finest) await workspace.sweep();
     const part = context.part(spent / total, (spent += costs[index]) / total);
     for (let step = 0; step < steps; step++) {
+      if (finest) await workspace.sweep();
       await advance(processes, step, part.part(step / steps, (step + 1) / steps));
       if (step + 1 === steps) {
         for (const { finish } of processes) await finish?.(part.part(1, 1));
@@ -99,6 +99,7 @@ export async function descend<Result, State>(
       observer.afterStep?.(done, level);
     }
   }
+  await workspace.sweep();
   return await observer.atEnd(level!);
 }
 

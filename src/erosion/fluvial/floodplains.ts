@@ -5,7 +5,7 @@ import { runBands } from "../../flow/bands.ts";
 import { bandCells } from "../../flow/lattice.ts";
 import { meanCellSize } from "../../raster/metrics.ts";
 import { coverAt } from "../bedrock.ts";
-import { type Ground, poolOn, type Process } from "../ground.ts";
+import { type BareGround, type Ground, poolOn, type Process } from "../ground.ts";
 import { BandWindow, roundsOf } from "../hillslope/band_window.ts";
 
 export interface Floodplains {
@@ -14,20 +14,24 @@ export interface Floodplains {
   /** The catchment, in m², of a river that gives its banks that diffusivity. */
   readonly fullArea: number;
   /** The thickness of cover that does the same. */
-  readonly fullCover: number;
+  readonly fullCover?: number;
   readonly areas: Float64Array;
   /** Cells that keep their height. */
   readonly rim?: Uint8Array;
 }
 
-type Shared = Floodplains & { readonly ground: Ground };
+type Shared = Floodplains & { readonly ground: Ground | BareGround };
 type FloodplainTasks = Record<"survey" | "wash", (part: number, firstBand: number) => void>;
 
 // The most of a difference in height that crosses one face in a sweep. Beyond ¼ it is unstable.
 const STABLE = 0.2;
 const MOST_ROUNDS = 3;
 
-export function floodplains(ground: Ground, settings: Floodplains, context: Context): Process {
+export function floodplains(
+  ground: Ground | BareGround,
+  settings: Floodplains,
+  context: Context,
+): Process {
   const pool = poolOn({ url: import.meta.url, createTasks }, { ...settings, ground }, context);
   const { rounds } = roundsOf(settings.spread / STABLE, MOST_ROUNDS);
   return {
@@ -61,7 +65,7 @@ export default function createTasks(shared: Shared): FloodplainTasks {
 }
 
 /** Each face carries the same volume seen from either side. Narrow cells get less than `spread`. */
-function faceWeights({ height, metrics }: Ground, spread: number): Float32Array {
+function faceWeights({ height, metrics }: BareGround, spread: number): Float32Array {
   const { dx, dy, area } = metrics, numbers = new Float32Array(4 * height);
   const square = spread * meanCellSize(metrics) ** 2;
   const between = (a: number, b: number): number =>
@@ -78,17 +82,18 @@ function faceWeights({ height, metrics }: Ground, spread: number): Float32Array 
 
 /** Copies the heights, with NaN for what may not change, and finds how mobile each cell is. */
 function survey(
-  { ground, areas, fullArea, fullCover, rim }: Shared,
+  { ground, areas, fullArea, fullCover = Infinity, rim }: Shared,
   start: number,
   end: number,
 ): void {
   const { heights, sea, mask, scratch: [copy, mobilities] } = ground;
   const perArea = 1 / fullArea, perCover = 1 / fullCover;
+  const layered = "bedrock" in ground ? ground : undefined;
   for (let cell = start; cell < end; cell++) {
     const weight = mask ? mask[cell] : 1;
     copy[cell] = weight === 0 || (sea && sea[cell]) || (rim && rim[cell]) ? NaN : heights[cell];
     // Squared, so that a thin cover does not eat into the hills beside it.
-    const cover = coverAt(ground, cell) * perCover;
+    const cover = layered ? coverAt(layered, cell) * perCover : 0;
     mobilities[cell] = weight * Math.min(1, Math.sqrt(areas[cell] * perArea) + cover * cover);
   }
 }

@@ -3,7 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { hash } from "../../core/numeric/random.ts";
 import { FlowNetwork, type Routing } from "../../flow/network.ts";
 import type { Field } from "../../raster/raster.ts";
-import type { Ground, Process } from "../ground.ts";
+import type { BareGround, Process } from "../ground.ts";
 
 export interface RoutingSettings {
   readonly runoff: Field;
@@ -23,7 +23,7 @@ export interface RoutingProcess extends Process {
 
 /** Finds the rivers of the ground as it stands. */
 export function routing(
-  ground: Ground,
+  ground: BareGround,
   { runoff, rho8Key, steady, outlets = ground.sea }: RoutingSettings,
   workspace: Workspace,
   context: Context,

@@ -117,7 +117,7 @@ export class GlacierModel implements Model {
         strength[cell] = pace * bared[cell];
       }
     });
-    const floors = { spread: SPREAD, fullArea: FLOODPLAIN * cirqueWidth ** 2, fullCover: Infinity };
+    const floors = { spread: SPREAD, fullArea: FLOODPLAIN * cirqueWidth ** 2 };
     const law = { strength, areaExponent: GULLY_EXPONENT, slopeExponent: 1 };
     const talus = talusOfSite(site, slope, TALUS, streamKey(seed, "rock"));
     return [

@@ -5,7 +5,7 @@ import type { Context } from "../../core/context.ts";
 import { runBands } from "../../flow/bands.ts";
 import { bandCells } from "../../flow/lattice.ts";
 import type { Field } from "../../raster/raster.ts";
-import { type Ground, poolOn, type Process } from "../ground.ts";
+import { type BareGround, type Ground, poolOn, type Process } from "../ground.ts";
 import { BandWindow, roundsOf } from "./band_window.ts";
 
 export interface Landslides {
@@ -21,14 +21,15 @@ export interface Landslides {
   readonly rim?: Uint8Array;
 }
 
-type Shared = Landslides & { readonly ground: Ground };
+type Slopes = BareGround & Partial<Pick<Ground, "debris">>;
+type Shared = Landslides & { readonly ground: Slopes };
 type LandslideTasks = Record<"copy" | "slide", (part: number, firstBand: number) => void>;
 
 // In cells. A sweep of up to 1/√2 never lowers a cell below its neighbours.
 const STRIDE = 0.7;
 const MOST_ROUNDS = 4;
 
-export function landslides(ground: Ground, settings: Landslides, context: Context): Process {
+export function landslides(ground: Slopes, settings: Landslides, context: Context): Process {
   const [talus, weakness] = [settings.talus, settings.weakness].map((field) =>
     typeof field === "number" ? field : shareable(field)
   );
@@ -74,7 +75,7 @@ export default function createTasks(shared: Shared): LandslideTasks {
 }
 
 /** A cliff stands on the water's surface. */
-function copyShore(ground: Ground, start: number, end: number): void {
+function copyShore(ground: Slopes, start: number, end: number): void {
   const { heights, sea, seaHeight, scratch: [copy] } = ground;
   copy.set(heights.subarray(start, end), start);
   for (let cell = start; sea && cell < end; cell++) if (sea[cell]) copy[cell] = seaHeight!;
@@ -103,6 +104,6 @@ function drop({ ground, rim }: Shared, slid: Float32Array, at: number, row: numb
     const fall = before[cell] - slid[at];
     if (fall !== fall || (rim && rim[cell]) || (sea && sea[cell])) continue;
     heights[cell] -= fall;
-    debris[cell] += fall * area;
+    if (debris) debris[cell] += fall * area;
   }
 }

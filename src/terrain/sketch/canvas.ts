@@ -11,7 +11,7 @@ import {
   metresPerUnitAt,
   radiansPerX,
 } from "../../raster/metrics.ts";
-import { averaged, rescaledGrid, type Size, splined } from "../../raster/rescale.ts";
+import { averaged, rescaledGrid, type Size, splined, splineRows } from "../../raster/rescale.ts";
 import type { Position } from "../../vector/layer.ts";
 import { polygonCoverage } from "../../vector/rasterize.ts";
 import type { Shape } from "./drawing.ts";
@@ -55,6 +55,18 @@ export class Canvas {
   smoothed(values: Float32Array, metres: number): Float32Array {
     const coarse = this.#atCell(metres);
     return this.taken(coarse.taken(values, this), coarse);
+  }
+
+  /** As `taken`, a row at a time, which spares a large grid its memory. */
+  rowsOf(values: Float32Array, from: Size): (row: number) => Float32Array {
+    if (from.width < this.width) return splineRows(values, from, this, this.metrics.wraps);
+    const own = this.taken(values, from), { width } = this;
+    return (row) => own.subarray(row * width, (row + 1) * width);
+  }
+
+  smoothedRows(values: Float32Array, metres: number): (row: number) => Float32Array {
+    const coarse = this.#atCell(metres);
+    return this.rowsOf(coarse.taken(values, this), coarse);
   }
 
   /** From coordinates to places. A line takes the short way across the seam. */

@@ -6,9 +6,10 @@ import { streamKey } from "../../core/numeric/random.ts";
 import { scaled, USUAL_PRECIPITATION } from "../../erosion/fields.ts";
 import { floodplains } from "../../erosion/fluvial/floodplains.ts";
 import { routing, type RoutingProcess } from "../../erosion/fluvial/routing.ts";
-import { groundOf, type Process } from "../../erosion/ground.ts";
+import { type BareGround, bareGroundOf, type Process } from "../../erosion/ground.ts";
 import { landslides } from "../../erosion/hillslope/landslides.ts";
 import type { Level, Pyramid } from "../../erosion/pyramid.ts";
+import type { Site } from "../../erosion/site.ts";
 import { dryDomainOf } from "../../flow/domain.ts";
 import { meanCellSize } from "../../raster/metrics.ts";
 import type { Canvas } from "./canvas.ts";
@@ -19,6 +20,11 @@ import { edgeHeights, edges } from "./edges.ts";
 import { guideFactors, zoneFactors } from "./heights.ts";
 import type { SketchPlan, SketchSettings } from "./plan.ts";
 import { type Profiles, profiles, reachAt, type Relief } from "./profile.ts";
+
+export interface Block {
+  readonly site: Site;
+  readonly ground: BareGround;
+}
 
 /** What the latest level is made of. */
 export interface Carving {
@@ -45,7 +51,7 @@ const ROCK_CONTRAST = 0.35, STEEPEST = 1;
 // The talus against the slope at the foot of a hillside, and the bumps against its fall in a cell.
 const TALUS = 0.7, BUMPS = 0.5;
 
-export class SketchPyramid implements Pyramid {
+export class SketchPyramid implements Pyramid<Block> {
   readonly sizes: readonly Canvas[];
   readonly schedule: readonly number[];
   carving?: Carving;
@@ -72,7 +78,7 @@ export class SketchPyramid implements Pyramid {
     );
   }
 
-  enter(index: number, workspace: Workspace, last?: Level): Pick<Level, "site" | "ground"> {
+  enter(index: number, workspace: Workspace, last?: Block): Block {
     const { design, land, leeway, roughness, courses, lakes } = this.#plan,
       canvas = this.sizes[index];
     const before = this.carving?.canvas;
@@ -92,10 +98,10 @@ export class SketchPyramid implements Pyramid {
     this.carving = { canvas, coast, channels, held, relief, talus };
     const { grid, metrics } = canvas;
     const site = { ...dryDomainOf({ grid, values: heights }, metrics), grid, metresPerUnit: 1 };
-    return { site, ground: groundOf(site, workspace, false) };
+    return { site, ground: bareGroundOf(site, workspace) };
   }
 
-  processesOn({ ground, workspace }: Level): Process[] {
+  processesOn({ ground, workspace }: Level<Block>): Process[] {
     const carving = this.carving!,
       { canvas, channels, held, relief, talus } = carving,
       context = this.#context;
@@ -129,7 +135,6 @@ export class SketchPyramid implements Pyramid {
       floodplains(ground, {
         spread: SPREAD * (1 + worn),
         fullArea: FLOODPLAIN_CELLS * cell / (1 + 3 * worn),
-        fullCover: Infinity,
         areas,
         rim: held,
       }, context),

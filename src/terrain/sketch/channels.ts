@@ -1,6 +1,6 @@
 // Drawn rivers and lakes on the grid of one level: a tree of cells, with their banks, that the rest
 // of the land drains into. Growing it from the mouths up leaves no loop, however the lines cross.
-import { type Ground, type Process, stepwise } from "../../erosion/ground.ts";
+import { type BareGround, type Process, stepwise } from "../../erosion/ground.ts";
 import { COL_STEP, ROW_STEP } from "../../raster/neighbours.ts";
 import type { Canvas } from "./canvas.ts";
 import type { Shape } from "./drawing.ts";
@@ -76,7 +76,7 @@ export class Channels {
   }
 
   /** Sets their heights from the areas that drain into them. */
-  process(ground: Ground, areas: Float64Array, relief: Relief, atEdge: EdgeHeight): Process {
+  process(ground: BareGround, areas: Float64Array, relief: Relief, atEdge: EdgeHeight): Process {
     return stepwise(() => this.#grade(ground.heights, areas, relief, atEdge));
   }
 

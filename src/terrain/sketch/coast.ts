@@ -49,17 +49,24 @@ export function drown(
   canvas: Canvas,
   { inland, leeway, sea }: Coast,
   roughness: number,
+  scratch: Float32Array,
 ): void {
   if (roughness === 0) return;
-  const onShore = inland.map((metres, cell) => Number(!sea[cell] && metres < 0.6 * leeway[cell]));
-  const sums = canvas.smoothed(onShore.map((weight, cell) => weight * heights[cell]), roughness);
-  const weights = canvas.smoothed(onShore, roughness);
   for (let cell = 0; cell < heights.length; cell++) {
-    if (inland[cell] >= leeway[cell]) continue;
-    const fade = smoothstep(1 - inland[cell] / leeway[cell]) *
-      smoothstep(leeway[cell] / canvas.cell);
-    heights[cell] -= (leeway[cell] / roughness) ** 2 * fade * sums[cell] / (weights[cell] + 1e-3) ||
-      0;
+    scratch[cell] = Number(!sea[cell] && inland[cell] < 0.6 * leeway[cell]);
+  }
+  const weightsOf = canvas.smoothedRows(scratch, roughness);
+  for (let cell = 0; cell < heights.length; cell++) scratch[cell] *= heights[cell];
+  const sumsOf = canvas.smoothedRows(scratch, roughness);
+  for (let row = 0, cell = 0; row < canvas.height; row++) {
+    const weights = weightsOf(row), sums = sumsOf(row);
+    for (let col = 0; col < canvas.width; col++, cell++) {
+      if (inland[cell] >= leeway[cell]) continue;
+      const fade = smoothstep(1 - inland[cell] / leeway[cell]) *
+        smoothstep(leeway[cell] / canvas.cell);
+      heights[cell] -= (leeway[cell] / roughness) ** 2 * fade * sums[col] / (weights[col] + 1e-3) ||
+        0;
+    }
   }
   flood(sea, canvas, (cell) => heights[cell] <= 0);
 }
@@ -87,14 +94,16 @@ export function digSeaFloor(
   canvas: Canvas,
   sea: Uint8Array,
   design: Design,
+  scratch: Float32Array,
 ): void {
   const { side, rangeHeight } = design.scale, plan = design.canvas;
   const usualShelf = Math.min(0.045 * side, WIDEST_SHELF),
     slope = Math.min(0.07 * side, 2 * WIDEST_SHELF);
   const edge = Math.min(SHELF_BREAK, 0.06 * rangeHeight),
     abyss = Math.min(ABYSS, 0.9 * rangeHeight);
+  scratch.set(sea);
   const offshore = plan.depthIn(
-    new Uint8Array(plan.taken(new Float32Array(sea), canvas).map((it) => Number(it > 0.5))),
+    new Uint8Array(plan.taken(scratch, canvas).map((it) => Number(it > 0.5))),
     4 * (usualShelf + slope),
   );
   const widths = plan.noise("shelf", 5 * usualShelf, 4, 0.45),
@@ -105,7 +114,11 @@ export function digSeaFloor(
     return edge * Math.min(1, Math.max(0, metres) / shelf) +
       down * (abyss - edge) * (1 + 0.07 * hills[cell]);
   });
-  canvas.taken(depths, plan).forEach((depth, cell) => {
-    if (sea[cell]) heights[cell] = Math.min(0, heights[cell]) - depth - 0.01;
-  });
+  const depthsOf = canvas.rowsOf(depths, plan);
+  for (let row = 0, cell = 0; row < canvas.height; row++) {
+    for (const depth of depthsOf(row)) {
+      if (sea[cell]) heights[cell] = Math.min(0, heights[cell]) - depth - 0.01;
+      cell++;
+    }
+  }
 }

@@ -1,5 +1,5 @@
 // Where land runs off the map, its rivers leave at a height of their own.
-import { type Ground, type Process, stepwise } from "../../erosion/ground.ts";
+import { type BareGround, type Process, stepwise } from "../../erosion/ground.ts";
 import type { BandedGraph } from "../../flow/network_tasks.ts";
 import type { Canvas } from "./canvas.ts";
 import type { Design } from "./design.ts";
@@ -20,7 +20,7 @@ export function edgeHeights(canvas: Canvas, design: Design, { perArea }: Relief)
 
 /** Sets the outlets on the edges that are not `held`. */
 export function edges(
-  ground: Ground,
+  ground: BareGround,
   { lengths, areas }: BandedGraph,
   held: Uint8Array,
   heightOf: EdgeHeight,

@@ -3,7 +3,7 @@
 // ceiling. A short reach leaves a plateau with gorges, and a long one the concave valleys and sharp
 // ridges of a steady state (compare Tzathas et al. 2024).
 import type { Context } from "../../core/context.ts";
-import { type Ground, poolOn, type Process } from "../../erosion/ground.ts";
+import { type BareGround, poolOn, type Process } from "../../erosion/ground.ts";
 import { runBands } from "../../flow/bands.ts";
 import { bandCells } from "../../flow/lattice.ts";
 import { upstream } from "../../flow/network.ts";
@@ -24,7 +24,7 @@ export interface Relief {
 }
 
 interface Shared {
-  readonly ground: Ground;
+  readonly ground: BareGround;
   readonly graph: BandedGraph;
   readonly relief: Relief;
   /** 1 for the cells whose height is settled: the sea, and drawn waters with their banks. */

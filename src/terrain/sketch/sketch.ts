@@ -3,7 +3,7 @@ import { descend, type Level } from "../../erosion/pyramid.ts";
 import { describeSize, type Grid } from "../../raster/grid.ts";
 import { Canvas } from "./canvas.ts";
 import { stepCanyons } from "./canyons.ts";
-import { type Carving, SketchPyramid } from "./carve.ts";
+import { type Block, type Carving, SketchPyramid } from "./carve.ts";
 import { digSeaFloor, drown } from "./coast.ts";
 import type { AreaKind, Drawing } from "./drawing.ts";
 import { type Erg, layDunes } from "./dunes.ts";
@@ -34,7 +34,7 @@ export async function sketch(
   const canvas = new Canvas(grid, settings.seed),
     plan = planSketch(canvas, drawing, settings, context);
   const pyramid = new SketchPyramid(canvas, plan, settings, context);
-  const atEnd = (level: Level): Promise<Float32Array> =>
+  const atEnd = (level: Level<Block>): Promise<Float32Array> =>
     finish(level, pyramid.carving!, plan, context.part(0.85 * carved, carved));
   const land = await descend(pyramid, { atEnd }, context.part(0.1, 0.85 * carved));
   const heights = await glaciate(
@@ -55,7 +55,7 @@ export async function sketch(
 }
 
 async function finish(
-  { site, ground }: Level,
+  { site, ground, workspace }: Level<Block>,
   carving: Carving,
   plan: SketchPlan,
   context: Context,
@@ -64,23 +64,28 @@ async function finish(
     { design } = plan,
     { heights } = ground;
   if (design.zones.length > 0) {
-    const factors = canvas.taken(zoneFactors(design, heights, canvas), design.canvas);
-    for (let cell = 0; cell < heights.length; cell++) {
-      if (!held[cell]) heights[cell] *= factors[cell];
+    const factorsOf = canvas.rowsOf(zoneFactors(design, heights, canvas), design.canvas);
+    for (let row = 0, cell = 0; row < canvas.height; row++) {
+      const factors = factorsOf(row);
+      for (let col = 0; col < canvas.width; col++, cell++) {
+        if (!held[cell]) heights[cell] *= factors[col];
+      }
     }
   }
   stepCanyons(heights, design, carving);
-  drown(heights, canvas, coast, plan.roughness);
+  drown(heights, canvas, coast, plan.roughness, ground.scratch[0]);
   for (let cell = 0; cell < held.length; cell++) {
     held[cell] |= coast.sea[cell];
     // An outlet on an edge is not raised by draining.
     if (!coast.sea[cell]) heights[cell] = Math.max(heights[cell], 0.01);
   }
+  await workspace.sweep();
   await rivers!.catchments(context.part(0.2, 0.7));
   profiles!.drain();
+  await workspace.sweep();
   const result = site.heights;
   result.set(heights);
-  if (coast.sea.includes(1)) digSeaFloor(result, canvas, coast.sea, design);
+  if (coast.sea.includes(1)) digSeaFloor(result, canvas, coast.sea, design, ground.scratch[0]);
   digLakes(result, canvas, channels.lakeCells, design.scale.rangeHeight);
   await context.progress(1);
   return result;
