@@ -21,7 +21,7 @@ import { averaged, rescaledGrid } from "../../src/raster/rescale.ts";
 import { cropped } from "../../src/raster/tiling.ts";
 import { crsTransform } from "../../src/io/crs_transform.ts";
 import { assert, assertClose, assertFails, assertSameValues } from "../support/assert.ts";
-import { fieldPath, NEEDS_FIELD_DATA, testNeeding } from "../support/needs.ts";
+import { fieldPath, NEEDS_FIELD_DATA, ROOT, testNeeding } from "../support/needs.ts";
 import { inFolder } from "../support/process.ts";
 import { NEEDS_REALISM, realismOf } from "../support/realism.ts";
 import { degreeGrid, hills, QUIET, rasterOf, utmGrid } from "../support/terrain.ts";
@@ -299,6 +299,17 @@ testNeeding(NEEDS_FIELD_DATA, "the Earth averages back across its seam at Greenw
   const dem = await readRaster(fieldPath("dems", "etopo5_global_0_360.tif"));
   const { output } = await refineTerrain({ dem, extent: [-3, 41, 4, 45], cellSize: 1500 }, QUIET);
   assertAveragesBack(await cellsUnder(output, dem));
+});
+
+Deno.test("land that is rugged from cell to cell averages back from a slight zoom, in any window", async () => {
+  const dem = await readRaster(join(ROOT, "data/samples/western_north_america.tif"));
+  const settings = { dem, crs: "EPSG:32611", cellSize: 3500, seaLevel: 0 };
+  const { output } = await refineTerrain({ ...settings, extent: [-122, 42, -112, 49] }, QUIET);
+  assertAveragesBack(await cellsUnder(output, dem));
+  const window = { col: 70, row: 40, width: 90, height: 80 };
+  const extent = { bounds: gridBounds(windowGrid(output.grid, window)), crs: output.grid.crs };
+  const part = await refineTerrain({ ...settings, extent }, QUIET);
+  assertSameValues(part.output.values, cropped(output.values, wholeOf(output.grid), window));
 });
 
 Deno.test("refine-terrain gives the same bits in tiles", () =>

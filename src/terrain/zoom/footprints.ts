@@ -4,11 +4,19 @@ import type { Window } from "../../raster/grid.ts";
 import type { Places } from "./resampling.ts";
 import type { Source } from "./source.ts";
 
-// A mean may stray by this share of the relief within these cells of the source.
-const SLACK = 0.009, RELIEF_REACH = 2;
+/** A mean may stray by a `share` of the relief within `reach` cells of the source. */
+interface Tolerance {
+  readonly share: number;
+  readonly reach: number;
+  /** No draining follows, and nothing excuses a miss. */
+  readonly isFinal: boolean;
+}
+
+export const AIM: Tolerance = { share: 0.009, reach: 2, isFinal: false };
+export const LIMIT: Tolerance = { share: 0.019, reach: 16, isFinal: true };
 // Of a few cells, none is lifted by more than about this many times the slack. A gorge that would
 // need more is cut less deep, and leaves a hollow where the source has one.
-const MOST_LIFT = 2.5, PEAK_WEIGHT = 0.08, FEW_CELLS = 6;
+const MOST_LIFT = 2.5, PEAK_WEIGHT = 0.08, FEW_CELLS = 6, BED_WEIGHT = 0.002;
 const FINEST_LEVEL = 4;
 
 /** In cells: the widest footprint that is held, and so how far the holding reaches. */
@@ -31,6 +39,7 @@ export function holdFootprints(
   level: number,
   { cols, rows, under }: Required<Places>,
   { ground, heights, levels, around }: Draft,
+  tolerance: Tolerance,
 ): boolean {
   const reach = footprintReach(level), scale = 2 ** -level, { flatSea } = source.rules;
   if (reach === 0) return false;
@@ -57,7 +66,8 @@ export function holdFootprints(
       if (!isHidden) sums[owner] += height;
       if (!isHidden && levels[cell] === Infinity && height === ground[cell]) {
         weights[cell] = 0.02 + u * (1 - u) * v * (1 - v);
-      }
+      } // A bed moves only where little else can.
+      else if (!isHidden && tolerance.isFinal) weights[cell] = BED_WEIGHT;
       room[owner] += weights[cell];
       if (levels[cell] < ground[cell]) cuts[owner] += ground[cell] - height;
     }
@@ -72,7 +82,7 @@ export function holdFootprints(
     const col = left + owner % across, row = top + Math.floor(owner / across);
     const mean = sums[owner] / counts[owner];
     const middle = [us[owner] / counts[owner], vs[owner] / counts[owner]] as const;
-    const { lack, slack } = lackOf(source, [col, row], middle, mean);
+    const { lack, slack } = lackOf(source, [col, row], middle, mean, tolerance);
     if (Math.abs(lack) <= slack) continue;
     // In a cell that is mostly flat sea, the little land is lowered as a whole, with its rivers.
     if (flatSea && lack < -mean / 2) {
@@ -105,6 +115,7 @@ function lackOf(
   [col, row]: readonly [number, number],
   [u, v]: readonly [number, number],
   mean: number,
+  { share, reach, isFinal }: Tolerance,
 ): { lack: number; slack: number } {
   const { width, height } = grid, floor = rules.flatSea ? 0 : -Infinity;
   const heightAt = (col: number, row: number): number => {
@@ -114,16 +125,16 @@ function lackOf(
   };
   const own = heightAt(col, row), lack = own - mean;
   // Cells that lie off the middle, by `u` and `v`, rightly differ by the slope.
-  const tilt = own === floor ? 0 : Math.abs(
+  const tilt = own === floor || isFinal ? 0 : Math.abs(
     u * (heightAt(col + 1, row) - heightAt(col - 1, row)) +
       v * (heightAt(col, row + 1) - heightAt(col, row - 1)),
   ) / 2;
   let lowest = own, highest = own;
-  for (let y = row - RELIEF_REACH; y <= row + RELIEF_REACH; y++) {
-    for (let x = col - RELIEF_REACH; x <= col + RELIEF_REACH; x++) {
+  for (let y = row - reach; y <= row + reach; y++) {
+    for (let x = col - reach; x <= col + reach; x++) {
       lowest = Math.min(lowest, heightAt(x, y)), highest = Math.max(highest, heightAt(x, y));
     }
-    if (Math.abs(lack) <= Math.max(tilt, SLACK * (highest - lowest))) break;
+    if (Math.abs(lack) <= Math.max(tilt, share * (highest - lowest))) break;
   }
-  return { lack, slack: Math.max(tilt, SLACK * (highest - lowest)) };
+  return { lack, slack: Math.max(tilt, share * (highest - lowest)) };
 }

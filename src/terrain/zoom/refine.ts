@@ -5,7 +5,7 @@ import type { Window } from "../../raster/grid.ts";
 import type { Size } from "../../raster/rescale.ts";
 import { padded } from "../../raster/tiling.ts";
 import { burnRivers } from "./burning.ts";
-import { footprintReach, holdFootprints } from "./footprints.ts";
+import { AIM, footprintReach, holdFootprints, LIMIT } from "./footprints.ts";
 import { drained } from "./kernel.ts";
 import { blocksOf, patchAt } from "./levels.ts";
 import { DRY } from "./patch.ts";
@@ -47,7 +47,7 @@ export async function refine(
     areas: withRivers ? new Float32Array(cells).fill(NaN) : undefined,
     codes: withRivers ? new Uint8Array(cells).fill(DRY) : undefined,
   };
-  const holding = footprintReach(view.level), margin = REACH + 3 + (holding && holding + REACH);
+  const holding = footprintReach(view.level), margin = REACH + 3 + (holding && 2 * holding + REACH);
   const pieces = blocksOf(window, Math.ceil(cells / PIECE_CELLS));
   for (let piece, done = 0; (piece = pieces.shift());) {
     await context.progress(done / cells);
@@ -67,11 +67,11 @@ export async function refine(
     const burnt = burnRivers(source, view, patch, { places, around, withRivers });
     const { levels } = burnt;
     let heights = drained(ground, levels, around, REACH);
-    if (
-      holdFootprints(source, view.level, { ...places, under }, { ground, heights, levels, around })
-    ) {
+    const held = [source, view.level, { ...places, under }] as const;
+    if (holdFootprints(...held, { ground, heights, levels, around }, AIM)) {
       heights = drained(ground, levels, around, REACH);
     }
+    holdFootprints(...held, { ground: heights, heights, levels, around }, LIMIT);
     for (let row = piece.row; row < piece.row + piece.height; row++) {
       let from = (row - around.row) * around.width + margin;
       let to = (row - window.row) * window.width + piece.col - window.col;
