@@ -5,6 +5,8 @@ import { createArena, instantiate } from "./memory.ts";
 interface Kernel {
   scan(at: number, end: number, result: number): void;
   scanWide(at: number, end: number, result: number): void;
+  flagged(bytes: number, count: number, mask: number, first: number, list: number): number;
+  compare(before: number, after: number, bytes: number, wide: boolean, result: number): void;
   undoFloatRow(from: number, to: number, count: number, sums: number): void;
   decodeLzw(...pointers: number[]): number;
 }
@@ -63,6 +65,43 @@ export function scanCells(values: Float32Array | Float64Array): CellScan {
     }
   }
   return { min, max, holes };
+}
+
+/** Lists the cells from `start` up to `end` whose byte has a bit of `mask`; returns their number. */
+export function listFlagged(
+  bytes: Uint8Array,
+  mask: number,
+  start: number,
+  end: number,
+  list: Int32Array,
+): number {
+  const { kernel, input, output } = benchFor(4 * (end - start));
+  input.set(bytes.subarray(start, end));
+  input.fill(0, end - start, end - start + 32);
+  const count = kernel.flagged(input.byteOffset, end - start, mask, start, output.byteOffset);
+  list.set(new Int32Array(output.buffer, output.byteOffset, count));
+  return count;
+}
+
+/** Of `after` minus `before`, where both have a value: the sum, that of the sizes, and the extremes. */
+export function compareCells(
+  before: Float32Array | Float64Array,
+  after: Float32Array | Float64Array,
+): Record<"net" | "moved" | "highest" | "lowest", number> {
+  const isWide = before instanceof Float64Array || after instanceof Float64Array;
+  const type = isWide ? Float64Array : Float32Array, bytes = before.length * type.BYTES_PER_ELEMENT;
+  const { kernel, input, output, table } = benchFor(bytes), buffer = input.buffer as ArrayBuffer;
+  for (const [{ byteOffset }, values] of [[input, before], [output, after]] as const) {
+    new type(buffer, byteOffset, values.length + 1).fill(0, -1).set(values);
+  }
+  kernel.compare(input.byteOffset, output.byteOffset, bytes, isWide, table.byteOffset);
+  const lanes = new Float64Array(buffer, table.byteOffset, 8);
+  return {
+    net: lanes[0] + lanes[1],
+    moved: lanes[2] + lanes[3],
+    highest: Math.max(lanes[4], lanes[5]),
+    lowest: Math.min(lanes[6], lanes[7]),
+  };
 }
 
 /** Undoes TIFF's predictor 3 in place, on rows of `stride` bytes of single float32 samples. */

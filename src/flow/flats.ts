@@ -5,7 +5,7 @@
 import type { Context } from "../core/context.ts";
 import { COL_STEP } from "../raster/neighbours.ts";
 import { hash } from "../core/numeric/random.ts";
-import { listFlagged } from "./flagged.ts";
+import { listFlagged } from "../compute/cells.ts";
 import {
   bandCells,
   bandRows,

@@ -1,8 +1,9 @@
 // Accumulation on all threads, for sums that do not depend on their order. Each band sums the cells
 // whose whole catchment lies inside it, and one thread takes the rest, the trunk.
 import type { Work } from "../compute/pool.ts";
+import { bandPaths } from "./band_paths.ts";
 import { bandCells, codeOffsets, type FlowDirections, NODATA } from "./lattice.ts";
-import { addReady, BATCH, countDonors, stepDown } from "./walk.ts";
+import { stepDown } from "./walk.ts";
 import type { Field } from "../raster/raster.ts";
 
 /** Directions, and the runoff that passes through each cell, its own included. */
@@ -20,7 +21,7 @@ type SumTasks = Record<"sumBand" | "sumTrunk", (part: number, firstBand: number)
 
 export default function createTasks(flow: Summing): SumTasks {
   const { width, codes, waiting, perRow } = flow, offsets = codeOffsets(flow);
-  const batch = new Int32Array(2 * BATCH + 2 * width);
+  const batch = new Int32Array(2 * width + 1), paths = bandPaths(flow);
 
   /** The cells of a band's first and last row whose water leaves it. */
   function listLeaving(start: number, end: number): Int32Array {
@@ -34,41 +35,24 @@ export default function createTasks(flow: Summing): SumTasks {
     return batch.subarray(0, count);
   }
 
-  function countInflows(from: number, start: number, end: number): void {
-    for (let cell = from; cell < from + width; cell++) {
-      const next = cell + offsets[codes[cell]];
-      if (next >= start && next < end) waiting[next]++;
-    }
-  }
-
-  function advance(scanned: number, count: number): number {
-    passOn(flow, offsets, batch, count);
-    return stepDown(codes, offsets, waiting, scanned, batch, count);
-  }
-
   return {
     sumBand(part, first): void {
       const [start, end] = bandCells(flow, first + part);
-      for (let row = start / width; row < end / width; row++) startRow(flow, perRow[row], 1, row);
-      waiting.fill(0, start, end);
-      if (end - start > 2 * width) countDonors(codes, offsets, waiting, start + width, end - width);
-      for (const from of new Set([start - width, start, end - width, end])) {
-        if (from >= 0 && from < codes.length) countInflows(from, start, end);
+      const band = { ...flow, codes: codes.subarray(start, end), totals: paths.runoff };
+      for (let row = 0; row * width < end - start; row++) {
+        startRow(band, perRow[start / width + row], 1, row);
       }
-      // These wait for `sumTrunk` as well.
-      for (const cell of listLeaving(start, end)) waiting[cell]++;
-      for (let scanned = start, count = 0; scanned < end || count > 0;) {
-        const next = count < BATCH ? Math.min(end, scanned + BATCH) : scanned;
-        count = advance(next, addReady(waiting, scanned, next, batch, count));
-        scanned = next;
-      }
+      paths.sum(flow.totals, waiting, start, end);
     },
     sumTrunk(_, band): void {
       let count = 0;
       for (const cell of listLeaving(...bandCells(flow, band))) {
         if (--waiting[cell] === 0) batch[count++] = cell;
       }
-      while (count > 0) count = advance(codes.length, count);
+      while (count > 0) {
+        passOn(flow, offsets, batch, count);
+        count = stepDown(codes, offsets, waiting, codes.length, batch, count);
+      }
     },
   };
 }

@@ -2,7 +2,7 @@ import type { Context } from "../core/context.ts";
 import { codeOffsets, type FlowDirections } from "./lattice.ts";
 
 // Few enough cells to stay in the cache, and enough for their memory reads to overlap.
-export const BATCH = 1024;
+const BATCH = 1024;
 const CELLS_BETWEEN_CHECKS = 2 ** 20;
 
 /** Takes the first `count` of `cells`, of which none drains to another. */
@@ -44,7 +44,7 @@ export async function walkDownstream(
 }
 
 /** A cell with no direction waits for itself, and so is never ready. */
-export function countDonors(
+function countDonors(
   codes: Uint8Array,
   offsets: Int32Array,
   waiting: Uint8Array,
@@ -54,7 +54,7 @@ export function countDonors(
   for (let cell = start; cell < end; cell++) waiting[cell + offsets[codes[cell]]]++;
 }
 
-export function addReady(
+function addReady(
   waiting: Uint8Array,
   start: number,
   end: number,

@@ -1,3 +1,4 @@
+import { compareCells } from "../compute/cells.ts";
 import type { CellMetrics } from "../raster/metrics.ts";
 import { metresPerHeightUnit, type Raster } from "../raster/raster.ts";
 
@@ -17,32 +18,17 @@ export function earthworks(
   const { values: before, grid: { width, height } } = dem, metres = metresPerHeightUnit(dem);
   const total = { filledVolume: 0, deepestFill: 0, cutVolume: 0, deepestCut: 0 };
   for (let row = 0; row < height; row++) {
-    const [filled, highest, cut, lowest] = rowChanges(before, after, row * width, width);
-    total.filledVolume += filled * area[row] * metres;
-    total.cutVolume += cut * area[row] * metres;
+    const cells = [row * width, (row + 1) * width];
+    const { net, moved, highest, lowest } = compareCells(
+      before.subarray(...cells),
+      after.subarray(...cells),
+    );
+    total.filledVolume += (moved + net) / 2 * area[row] * metres;
+    total.cutVolume += (moved - net) / 2 * area[row] * metres;
     total.deepestFill = Math.max(total.deepestFill, highest * metres);
     total.deepestCut = Math.max(total.deepestCut, -lowest * metres);
   }
   return total;
-}
-
-function rowChanges(
-  before: Raster["values"],
-  after: Raster["values"],
-  start: number,
-  width: number,
-): number[] {
-  let net = 0, moved = 0, highest = 0, lowest = 0;
-  for (let cell = start; cell < start + width; cell++) {
-    const change = after[cell] - before[cell];
-    // Most cells have not changed.
-    if (!change) continue;
-    net += change;
-    moved += Math.abs(change);
-    if (change > highest) highest = change;
-    if (change < lowest) lowest = change;
-  }
-  return [(moved + net) / 2, highest, (moved - net) / 2, lowest];
 }
 
 /** After minus before. */

@@ -1,4 +1,4 @@
-// The loops that every cell of a file passes through. AssemblyScript; see ../cells.ts.
+// The plain loops that every cell of a raster passes through. AssemblyScript; see ../cells.ts.
 
 /** Stores four lanes each of the least value, the greatest, and a mask of NaN. */
 export function scan(at: usize, end: usize, result: usize): void {
@@ -27,6 +27,46 @@ export function scanWide(at: usize, end: usize, result: usize): void {
   v128.store(result, least);
   v128.store(result, most, 16);
   v128.store(result, holes, 32);
+}
+
+/** Lists, counting from `first`, the bytes that have a bit of `mask`. Returns their number. */
+export function flagged(bytes: usize, count: i32, mask: i8, first: i32, list: usize): i32 {
+  const masks = i8x16.splat(mask), none = i8x16.splat(0);
+  let found = 0;
+  for (let at = 0; at < count; at += 32) {
+    const low = i8x16.bitmask(i8x16.ne(v128.and(v128.load(bytes + at), masks), none));
+    const high = i8x16.bitmask(i8x16.ne(v128.and(v128.load(bytes + at, 16), masks), none));
+    for (let bits = low | high << 16; bits != 0; bits &= bits - 1) {
+      store<i32>(list + 4 * found++, first + at + ctz(bits));
+    }
+  }
+  return found;
+}
+
+function pairAt(at: usize, wide: bool): v128 {
+  return wide ? v128.load(at) : f64x2.promote_low_f32x4(v128.load64_zero(at));
+}
+
+/** Stores two lanes each of the sum of the changes, that of their sizes, the greatest and the least. */
+export function compare(
+  before: usize,
+  after: usize,
+  bytes: usize,
+  wide: bool,
+  result: usize,
+): void {
+  let net = f64x2.splat(0), moved = net, highest = net, lowest = net;
+  for (let at: usize = 0; at < bytes; at += wide ? 16 : 8) {
+    const both = f64x2.sub(
+      pairAt(after + at, wide),
+      pairAt(before + at, wide),
+    );
+    const change = v128.and(both, f64x2.eq(both, both));
+    net = f64x2.add(net, change), moved = f64x2.add(moved, f64x2.abs(change));
+    highest = f64x2.pmax(highest, change), lowest = f64x2.pmin(lowest, change);
+  }
+  v128.store(result, net), v128.store(result, moved, 16);
+  v128.store(result, highest, 32), v128.store(result, lowest, 48);
 }
 
 /** TIFF's predictor 3 for one row of `count` float32. Both may be overrun by 64 bytes. */

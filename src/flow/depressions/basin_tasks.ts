@@ -1,9 +1,10 @@
 // The work on every cell, band by band, that leads from heights to basins and their passes.
 import type { Work } from "../../compute/pool.ts";
-import { listFlagged } from "../flagged.ts";
+import { bandPaths } from "../band_paths.ts";
+import { listFlagged } from "../../compute/cells.ts";
 import { rho8 } from "../rho8.ts";
 import { bandDescent } from "../descent.ts";
-import { bandCells, bandRows, codeOffsets, type Lattice, stepCode, STOP } from "../lattice.ts";
+import { bandCells, bandRows, codeOffsets, type Lattice, stepCode } from "../lattice.ts";
 import type { FlowDomain } from "../domain.ts";
 
 export interface BasinArrays {
@@ -46,8 +47,8 @@ const GROUPS = Int32Array.from({ length: 256 }, (_, ring) => {
 export default function createTasks(shared: BasinArrays): BasinTasks {
   const { terrain, codes, saddles, labels, tallies } = shared;
   const descend = bandDescent(terrain, codes, saddles);
-  const offsets = codeOffsets(terrain);
-  const ends = new Int32Array(bandRows(terrain) * terrain.width);
+  const offsets = codeOffsets(terrain), paths = bandPaths({ ...terrain, codes });
+  const list = new Int32Array(bandRows(terrain) * terrain.width);
   const onBand = (task: (start: number, end: number, tally: number) => number): BandTask => {
     return (part, first) => {
       tallies[first + part] = task(...bandCells(terrain, first + part), tallies[first + part]);
@@ -58,69 +59,17 @@ export default function createTasks(shared: BasinArrays): BasinTasks {
       tallies[first + part] = Number(descend(first + part));
       if (rho8Key !== undefined) rho8(terrain, codes, rho8Key, first + part);
     },
-    countPits: onBand((start, end) => countPits(codes, start, end)),
+    countPits: onBand(paths.countPits),
     label: onBand((start, end, firstBasin) => {
-      const bandCodes = codes.subarray(start, end), bandLabels = labels.subarray(start, end);
-      labelEnds(bandCodes, offsets, ends, bandLabels, start, firstBasin);
-      shortenPaths(ends, end - start);
-      labelPaths(ends, bandLabels);
+      paths.label(labels, start, end, firstBasin);
       return 0;
     }),
     joinLabels: onBand((start, end) => joinLabels(labels, terrain.width, start, end)),
-    keepPasses: onBand((start, end) => keepPasses(shared, offsets, ends, start, end)),
+    keepPasses: onBand((start, end) => keepPasses(shared, offsets, list, start, end)),
   };
 }
 
 export const BASIN_WORK: Work<BasinArrays, BasinTasks> = { url: import.meta.url, createTasks };
-
-/** Of the stops, only a pit has an odd code. */
-function countPits(codes: Uint8Array, start: number, end: number): number {
-  const view = new DataView(codes.buffer, codes.byteOffset);
-  let pits = 0, cell = start;
-  for (; cell + 4 <= end; cell += 4) {
-    const four = view.getInt32(cell, true);
-    pits += Math.imul(four >> 3 & four & 0x01010101, 0x01010101) >>> 24;
-  }
-  for (; cell < end; cell++) pits += codes[cell] >> 3 & codes[cell] & 1;
-  return pits;
-}
-
-/** Points each cell at its receiver, and labels those where a path stops or leaves the band. */
-function labelEnds(
-  codes: Uint8Array,
-  offsets: Int32Array,
-  ends: Int32Array,
-  labels: Int32Array,
-  start: number,
-  firstBasin: number,
-): void {
-  const count = codes.length;
-  for (let cell = 0, basin = firstBasin; cell < count; cell++) {
-    const code = codes[cell], next = cell + offsets[code];
-    if (next < 0 || next >= count) {
-      ends[cell] = cell;
-      labels[cell] = ~(start + next);
-    } else {
-      ends[cell] = next;
-      if (code & STOP) labels[cell] = code & 1 ? basin++ : 0;
-    }
-  }
-}
-
-/** Pointer jumping, once each way. It has no branch to mispredict and ends most paths. */
-export function shortenPaths(ends: Int32Array, count: number): void {
-  for (let cell = 0; cell < count; cell++) ends[cell] = ends[ends[cell]];
-  for (let cell = count - 1; cell >= 0; cell--) ends[cell] = ends[ends[ends[cell]]];
-}
-
-function labelPaths(ends: Int32Array, labels: Int32Array): void {
-  for (let cell = 0; cell < labels.length; cell++) {
-    let end = ends[ends[cell]];
-    while (ends[end] !== end) end = ends[end] = ends[ends[end]];
-    ends[cell] = end;
-    labels[cell] = labels[end];
-  }
-}
 
 /** A path leaves its band for the row before or the row after, so those are resolved first. */
 function joinLabels(labels: Int32Array, width: number, start: number, end: number): number {

@@ -1,6 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import type { PassArrays } from "./basin_tasks.ts";
-import { listFlagged } from "../flagged.ts";
+import { listFlagged } from "../../compute/cells.ts";
 import {
   bandCells,
   bandRows,

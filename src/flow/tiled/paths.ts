@@ -4,7 +4,6 @@ import { DataError } from "../../core/errors.ts";
 import { COL_STEP, ROW_STEP } from "../../raster/neighbours.ts";
 import type { Window } from "../../raster/grid.ts";
 import { padded, type Tiling } from "../../raster/tiling.ts";
-import { shortenPaths } from "../depressions/basin_tasks.ts";
 import { createFlowGraph, type FlowGraph, sortNodes } from "../graph.ts";
 import { codeOffsets, type FlowDirections, OUTLET, RIM, STOP } from "../lattice.ts";
 import { rimCells } from "./rims.ts";
@@ -187,4 +186,10 @@ export class Slots {
     const window = this.tiling.window(tile), cell = rimCells(window)[slot - this.starts[tile]];
     throw cycleAt(window.col + cell % window.width, window.row + Math.floor(cell / window.width));
   }
+}
+
+/** Pointer jumping, once each way. It has no branch to mispredict and ends most paths. */
+function shortenPaths(ends: Int32Array, count: number): void {
+  for (let cell = 0; cell < count; cell++) ends[cell] = ends[ends[cell]];
+  for (let cell = count - 1; cell >= 0; cell--) ends[cell] = ends[ends[ends[cell]]];
 }
