@@ -132,6 +132,8 @@ def erode():
     assert same(settle(panel), first)
     panel.seeds.buttons[1].click()
     assert not same(settle(panel), first)
+    if "TERRARILL_SHOTS" not in os.environ:
+        panel.seeds.seeds = []  # From here on, thumbnails would only cost time.
     assert keep(panel).name() == "Eroded terrain 2 (seed 3)"
     groups = [node.name() for node in project.layerTreeRoot().children()]
     assert groups == ["Eroded terrain 2 (seed 3)", "Eroded terrain", "Mountains"], groups
@@ -165,7 +167,7 @@ def sketch():
     choose("Add Sample Sketch")
     land, panel = iface.activeLayer(), open_panel()
     assert panel.origin.algorithm == "sketch-terrain" and len(panel.origin.layers) == 6
-    type_in(panel, "cellSize", "0.8km" if "TERRARILL_SHOTS" not in os.environ else "350")
+    type_in(panel, "cellSize", "1.1km" if "TERRARILL_SHOTS" not in os.environ else "350")
     pick(panel.form.controls["preset"].box, "young-gorges")
     assert panel.form.controls["age"].box.text() == "0.1"
     before = settle(panel)

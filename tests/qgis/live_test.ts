@@ -13,7 +13,7 @@ for (const install of INSTALLS) {
     () =>
       inFolder(async (folder) => {
         const dem = await readRaster(join(ROOT, "data/samples/sangre_de_cristo.tif"));
-        await writeRaster(join(folder, "dem.tif"), part(dem, 300, 300, 400, 260));
+        await writeRaster(join(folder, "dem.tif"), part(dem, 300, 300, 400, 170));
         assert.equal(await driveDesktop(install, folder, "live.py"), "passed");
       }),
   );

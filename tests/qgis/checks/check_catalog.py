@@ -3,6 +3,7 @@
 import json
 
 from qgis.core import (
+    Qgis,
     QgsApplication,
     QgsProcessingContext,
     QgsProcessingModelAlgorithm,
@@ -86,12 +87,20 @@ class EveryOutput(Check):
         spec = specs()[name]
         parameters = {qgis_name(key): value for key, value in EXAMPLES[name].items()}
         layers = [key for key, out in spec["outputs"].items() if is_raster(out) or layer_kind(out)]
-        for key in spec["outputs"]:
+        # QGIS only passes on the path of such a picture, so one version of it is enough.
+        outputs = {
+            key
+            for key, out in spec["outputs"].items()
+            if key in layers
+            or not (out["kind"] == "picture" and out.get("optional"))
+            or Qgis.QGIS_VERSION_INT >= 34400
+        }
+        for key in outputs:
             parameters[qgis_name(key)] = loaded() if key in layers else TEMPORARY
         if "HEX_PIXELS" in parameters:  # A tabletop takes no PDF, which is the default.
             parameters["OUTPUT"] = self.path("bare.png")
         results = self.execute(name, **parameters)
-        for key in spec["outputs"].keys() - layers:
+        for key in outputs.difference(layers):
             with open(results[qgis_name(key)], "rb") as file:
                 self.assertTrue(file.read(1))
         self.assertEqual(len(self.results()), len(results.get("LAYERS", layers)))
