@@ -10,6 +10,7 @@ import { Draft } from "../../declaration/draft.ts";
 import { isRaster } from "../../declaration/parameters.ts";
 import { ALGORITHM_IDS, loadAlgorithm } from "../../registry.ts";
 import { part, reliefs, sample, save } from "./common.ts";
+import { lowland } from "./meanders.ts";
 
 const SIDE = 224, GAP = 12, HEAD = 44, COLUMNS = 6;
 
@@ -22,14 +23,17 @@ interface Tile {
 export default async function (folder: string): Promise<void> {
   const dem = part(await sample("sangre_de_cristo"), 260, 300, 282, SIDE);
   const island = (await noiseTerrain({ width: SIDE, island: true, seed: 4 })).output;
+  const plain = (await noiseTerrain({ width: SIDE, cellSize: 90, relief: 150 })).output;
   const drawn = (name: string): Promise<object> =>
     readLayer(
       fileURLToPath(new URL(`../../../data/samples/sketch/${name}.geojson`, import.meta.url)),
     );
   const inputs: Record<string, object> = {
     "coastal-erosion": { dem: island },
+    "meander-rivers": { dem: await lowland() },
+    "wind-erosion": { dem: plain },
     "climate": { dem: await sample("western_north_america") },
-    "refine-terrain": { dem: part(dem, 100, 100, SIDE / 4) },
+    "refine-terrain": { dem: part(dem, 60, 75, 64) },
     "noise-terrain": { width: SIDE, cellSize: 80 },
     "sketch-terrain": { land: await drawn("land"), ranges: await drawn("ranges") },
     "die-drop-hexmap": { cols: 16, rows: 13 },

@@ -46,6 +46,7 @@ def shoot(widget: Any, name: str) -> None:
 def run(name: str, picture: bool = False, **parameters: Any) -> Any:
     import processing
 
+    iface.setActiveLayer(QgsProject.instance().layerTreeRoot().layerOrder()[0])
     dialog = processing.createAlgorithmDialog(f"terrarill:{name}", parameters)
     dialog.resize(900, 600)
     dialog.show()
