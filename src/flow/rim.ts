@@ -8,6 +8,7 @@ export function rimOf(codes: Uint8Array, sea?: Uint8Array): number[] {
   const rim = [];
   for (let cell = 0; (cell = codes.indexOf(OUTLET, cell)) >= 0; cell++) {
     if (!sea?.[cell]) rim.push(cell);
+    while (sea?.[cell + 1]) cell++;
   }
   return rim;
 }

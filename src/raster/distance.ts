@@ -18,26 +18,57 @@ export function distanceTo(
   for (let row = 0; row < height; row++) {
     const line = distances.subarray(row * width, (row + 1) * width);
     const overhang = wraps ? Math.ceil(Math.min(width / 2, limit / dx[row])) : 0;
-    const aspect = (dy[row] / dx[row]) ** 2;
-    let count = 0;
-    for (let col = -overhang; col < width + overhang; col++) {
-      const rows = line[(col + width) % width];
-      if (rows * dy[row] > limit || rows === Infinity) continue;
-      const square = rows * rows * aspect;
-      while (count > 1 && isHidden(columns, squares, count - 1, col, square)) count--;
-      columns[count] = col;
-      squares[count++] = square;
-    }
+    const count = lowerEnvelope(line, overhang, dx[row], dy[row], limit, columns, squares);
     if (count === 0) line.fill(Infinity);
-    const squareAt = (index: number, col: number): number =>
-      (col - columns[index]) ** 2 + squares[index];
-    for (let col = 0, nearest = 0; count > 0 && col < width; col++) {
-      while (nearest + 1 < count && squareAt(nearest + 1, col) <= squareAt(nearest, col)) nearest++;
-      const metres = Math.sqrt(squareAt(nearest, col)) * dx[row];
-      line[col] = metres > limit ? Infinity : metres;
-    }
+    else measureRow(line, count, dx[row], limit, columns, squares);
   }
   return distances;
+}
+
+/** Lists the parabolas that are the lowest somewhere along a row, and returns their number. */
+function lowerEnvelope(
+  line: Float32Array,
+  overhang: number,
+  dx: number,
+  dy: number,
+  limit: number,
+  columns: Int32Array,
+  squares: Float64Array,
+): number {
+  const width = line.length, aspect = (dy / dx) ** 2;
+  let count = 0;
+  for (let col = -overhang; col < width + overhang; col++) {
+    const rows = line[col < 0 ? col + width : col < width ? col : col - width];
+    if (rows * dy > limit || rows === Infinity) continue;
+    // Inside a run of sources, one is nearest only to itself.
+    if (rows === 0 && col > 0 && col < width - 1 && line[col - 1] + line[col + 1] === 0) continue;
+    const square = rows * rows * aspect;
+    while (count > 1 && isHidden(columns, squares, count - 1, col, square)) count--;
+    columns[count] = col;
+    squares[count++] = square;
+  }
+  return count;
+}
+
+function measureRow(
+  line: Float32Array,
+  count: number,
+  dx: number,
+  limit: number,
+  columns: Int32Array,
+  squares: Float64Array,
+): void {
+  for (let col = 0, nearest = 0; col < line.length; col++) {
+    if (line[col] === 0) continue;
+    let least = (col - columns[nearest]) * (col - columns[nearest]) + squares[nearest];
+    for (; nearest + 1 < count; nearest++) {
+      const apart = col - columns[nearest + 1], next = apart * apart + squares[nearest + 1];
+      if (next > least) break;
+      least = next;
+    }
+    const metres = Math.sqrt(least) * dx;
+    line[col] = metres > limit ? Infinity : metres;
+  }
 }
 
 function rowsToSource(sources: Uint8Array, width: number): Float32Array {

@@ -76,17 +76,39 @@ export function splineRows(
   const [rows, down] = splineTaps(from.height, to.height, false);
   const line = new Float64Array(from.width), result = new Float32Array(to.width);
   return (row) => {
-    line.fill(0);
-    for (let tap = 4 * row; tap < 4 * row + 4; tap++) {
-      const start = rows[tap] * from.width, weight = down[tap];
-      for (let col = 0; col < line.length; col++) line[col] += weight * values[start + col];
-    }
-    for (let col = 0, tap = 0; col < result.length; col++, tap += 4) {
-      result[col] = across[tap] * line[cols[tap]] + across[tap + 1] * line[cols[tap + 1]] +
-        across[tap + 2] * line[cols[tap + 2]] + across[tap + 3] * line[cols[tap + 3]];
-    }
+    blendRows(values, rows, down, 4 * row, line);
+    blendCols(line, cols, across, result);
     return result;
   };
+}
+
+function blendRows(
+  values: Float32Array,
+  rows: Int32Array,
+  weights: Float64Array,
+  tap: number,
+  line: Float64Array,
+): void {
+  const { length } = line, a = rows[tap] * length, b = rows[tap + 1] * length;
+  const c = rows[tap + 2] * length, d = rows[tap + 3] * length;
+  const first = weights[tap], second = weights[tap + 1];
+  const third = weights[tap + 2], fourth = weights[tap + 3];
+  for (let col = 0; col < length; col++) {
+    line[col] = first * values[a + col] + second * values[b + col] + third * values[c + col] +
+      fourth * values[d + col];
+  }
+}
+
+function blendCols(
+  line: Float64Array,
+  cols: Int32Array,
+  weights: Float64Array,
+  result: Float32Array,
+): void {
+  for (let col = 0, tap = 0; col < result.length; col++, tap += 4) {
+    result[col] = weights[tap] * line[cols[tap]] + weights[tap + 1] * line[cols[tap + 1]] +
+      weights[tap + 2] * line[cols[tap + 2]] + weights[tap + 3] * line[cols[tap + 3]];
+  }
 }
 
 /** All the rows of `splineRows`. */

@@ -73,8 +73,10 @@ function coverage(spans: Spans, { width }: Grid, window: Window): Float32Array {
     parts[col] -= sign * (x - col);
   };
   for (let row = window.row; row < window.row + window.height; row++) {
-    for (let line = row * LINES_PER_ROW; line < (row + 1) * LINES_PER_ROW; line++) {
-      union(spans[line] ?? []).forEach((x, index) => coverFrom(x, index % 2 ? -1 : 1));
+    const crossed = spans.slice(row * LINES_PER_ROW, (row + 1) * LINES_PER_ROW).filter(Boolean);
+    if (crossed.length === 0) continue;
+    for (const line of crossed) {
+      union(line!).forEach((x, index) => coverFrom(x, index % 2 ? -1 : 1));
     }
     for (let col = 0, lines = 0; col < window.col + window.width; col++) {
       lines += steps[col];
