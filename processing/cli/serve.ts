@@ -8,13 +8,13 @@ import { emit, explain, jsonEvents } from "./reporters.ts";
 import { inputLines, jobOf, requestOf } from "./stdin_job.ts";
 
 // V8 does not count shared arrays toward a collection, so one is forced after so much growth.
-const MOST_GROWTH = 2 ** 27;
+const MOST_GROWTH = 2 ** 25;
 
 /** Returns when standard input has ended, or `signal` is aborted, and no job runs any more. */
 export async function serve(signal: AbortSignal): Promise<void> {
   const inputs = new InputCache(), open = new Map<AbortController, unknown>();
   const ended = new Promise((resolve) => signal.addEventListener("abort", resolve));
-  let queue = Promise.resolve(), collectedAt = Deno.memoryUsage().rss;
+  let queue = Promise.resolve(), least = Deno.memoryUsage().rss;
   keepWorkers();
 
   async function perform(request: Record<string, unknown>, own: AbortController): Promise<void> {
@@ -29,9 +29,12 @@ export async function serve(signal: AbortSignal): Promise<void> {
       error(...explain(cause));
     }
     open.delete(own);
-    if (Deno.memoryUsage().rss < collectedAt + MOST_GROWTH) return;
+    // Pages go back only some time after a collection, so growth counts from the least since then.
+    const { rss } = Deno.memoryUsage();
+    least = Math.min(least, rss);
+    if (rss < least + MOST_GROWTH) return;
     collectGarbage();
-    collectedAt = Deno.memoryUsage().rss;
+    least = rss;
   }
 
   async function listen(): Promise<void> {
