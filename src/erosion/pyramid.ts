@@ -8,9 +8,9 @@ import type { Site } from "./site.ts";
 import { changeOf, coarsened, type Forcing, handDown } from "./levels.ts";
 
 /** What most models keep on each grid. */
-interface Land {
+export interface Land<Kind = Ground> {
   readonly site: Site;
-  readonly ground: Ground;
+  readonly ground: Kind;
 }
 
 /** One grid of a pyramid, as a model sees it. */

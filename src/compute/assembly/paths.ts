@@ -1,4 +1,4 @@
-// Down the paths of one band of a grid. Codes and offsets: src/flow/lattice.ts. The loops do not
+// Down the paths of one band of a grid. Codes and offsets: src/flow/lattice.ts. The loops seldom
 // branch on the terrain, which the processor could not predict.
 
 const PIT: i8 = 9;

@@ -94,7 +94,7 @@ export function pathEnds(tile: Ringed): (cell: number) => number {
 /** As `pathEnds`, for every cell at once, which is quicker than asking for each. */
 export function allPathEnds(tile: Ringed): Int32Array {
   const { codes, width, window } = tile, ends = receiversOf(codes, codeOffsets(tile));
-  shortenPaths(ends, ends.length);
+  shortenPaths(ends);
   const onCycle = finishPaths(codes, ends);
   if (onCycle < 0) return ends;
   throw cycleAt(window.col + onCycle % width - 1, window.row + Math.floor(onCycle / width) - 1);
@@ -189,7 +189,7 @@ export class Slots {
 }
 
 /** Pointer jumping, once each way. It has no branch to mispredict and ends most paths. */
-function shortenPaths(ends: Int32Array, count: number): void {
-  for (let cell = 0; cell < count; cell++) ends[cell] = ends[ends[cell]];
-  for (let cell = count - 1; cell >= 0; cell--) ends[cell] = ends[ends[ends[cell]]];
+function shortenPaths(ends: Int32Array): void {
+  for (let cell = 0; cell < ends.length; cell++) ends[cell] = ends[ends[cell]];
+  for (let cell = ends.length - 1; cell >= 0; cell--) ends[cell] = ends[ends[ends[cell]]];
 }

@@ -8,8 +8,7 @@ import { floodplains } from "../../erosion/fluvial/floodplains.ts";
 import { routing, type RoutingProcess } from "../../erosion/fluvial/routing.ts";
 import { type BareGround, bareGroundOf, type Process } from "../../erosion/ground.ts";
 import { landslides } from "../../erosion/hillslope/landslides.ts";
-import type { Level, Pyramid } from "../../erosion/pyramid.ts";
-import type { Site } from "../../erosion/site.ts";
+import type { Land, Level, Pyramid } from "../../erosion/pyramid.ts";
 import { dryDomainOf } from "../../flow/domain.ts";
 import { meanCellSize } from "../../raster/metrics.ts";
 import type { Canvas } from "./canvas.ts";
@@ -21,10 +20,7 @@ import { guideFactors, zoneFactors } from "./heights.ts";
 import type { SketchPlan, SketchSettings } from "./plan.ts";
 import { type Profiles, profiles, reachAt, type Relief } from "./profile.ts";
 
-export interface Block {
-  readonly site: Site;
-  readonly ground: BareGround;
-}
+export type BareLand = Land<BareGround>;
 
 /** What the latest level is made of. */
 export interface Carving {
@@ -51,7 +47,7 @@ const ROCK_CONTRAST = 0.35, STEEPEST = 1;
 // The talus against the slope at the foot of a hillside, and the bumps against its fall in a cell.
 const TALUS = 0.7, BUMPS = 0.5;
 
-export class SketchPyramid implements Pyramid<Block> {
+export class SketchPyramid implements Pyramid<BareLand> {
   readonly sizes: readonly Canvas[];
   readonly schedule: readonly number[];
   carving?: Carving;
@@ -78,7 +74,7 @@ export class SketchPyramid implements Pyramid<Block> {
     );
   }
 
-  enter(index: number, workspace: Workspace, last?: Block): Block {
+  enter(index: number, workspace: Workspace, last?: BareLand): BareLand {
     const { design, land, leeway, roughness, courses, lakes } = this.#plan,
       canvas = this.sizes[index];
     const before = this.carving?.canvas;
@@ -101,7 +97,7 @@ export class SketchPyramid implements Pyramid<Block> {
     return { site, ground: bareGroundOf(site, workspace) };
   }
 
-  processesOn({ ground, workspace }: Level<Block>): Process[] {
+  processesOn({ ground, workspace }: Level<BareLand>): Process[] {
     const carving = this.carving!,
       { canvas, channels, held, relief, talus } = carving,
       context = this.#context;

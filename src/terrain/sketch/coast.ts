@@ -74,21 +74,14 @@ export function drown(
 /** Spreads the sea over the cells beside it that are `low`. */
 function flood(sea: Uint8Array, canvas: Canvas, low: (cell: number) => boolean): void {
   const queue: number[] = [], { width } = canvas;
-  const beside = (
-    cell: number,
-  ): number[] => [
+  const beside = (cell: number): number[] => [
     canvas.cellAt([cell % width - 1, cell / width]),
     cell - width,
     canvas.cellAt([cell % width + 1, cell / width]),
     cell + width,
   ];
   for (let cell = 0; cell < sea.length; cell++) {
-    if (sea[cell] || !low(cell)) continue;
-    const col = cell % width, isInner = col > 0 && col < width - 1;
-    if (isInner && !(sea[cell - 1] || sea[cell + 1] || sea[cell - width] || sea[cell + width])) {
-      continue;
-    }
-    if (beside(cell).some((other) => sea[other])) queue.push(cell);
+    if (!sea[cell] && low(cell) && beside(cell).some((other) => sea[other])) queue.push(cell);
   }
   for (const cell of queue) {
     if (sea[cell] !== 0 || !low(cell)) continue;

@@ -3,7 +3,7 @@ import { descend, type Level } from "../../erosion/pyramid.ts";
 import { describeSize, type Grid } from "../../raster/grid.ts";
 import { Canvas } from "./canvas.ts";
 import { stepCanyons } from "./canyons.ts";
-import { type Block, type Carving, SketchPyramid } from "./carve.ts";
+import { type BareLand, type Carving, SketchPyramid } from "./carve.ts";
 import { digSeaFloor, drown } from "./coast.ts";
 import type { AreaKind, Drawing } from "./drawing.ts";
 import { type Erg, layDunes } from "./dunes.ts";
@@ -34,7 +34,7 @@ export async function sketch(
   const canvas = new Canvas(grid, settings.seed),
     plan = planSketch(canvas, drawing, settings, context);
   const pyramid = new SketchPyramid(canvas, plan, settings, context);
-  const atEnd = (level: Level<Block>): Promise<Float32Array> =>
+  const atEnd = (level: Level<BareLand>): Promise<Float32Array> =>
     finish(level, pyramid.carving!, plan, context.part(0.85 * carved, carved));
   const land = await descend(pyramid, { atEnd }, context.part(0.1, 0.85 * carved));
   const heights = await glaciate(
@@ -55,7 +55,7 @@ export async function sketch(
 }
 
 async function finish(
-  { site, ground, workspace }: Level<Block>,
+  { site, ground, workspace }: Level<BareLand>,
   carving: Carving,
   plan: SketchPlan,
   context: Context,

@@ -66,8 +66,10 @@ export function holdFootprints(
       if (!isHidden) sums[owner] += height;
       if (!isHidden && levels[cell] === Infinity && height === ground[cell]) {
         weights[cell] = 0.02 + u * (1 - u) * v * (1 - v);
-      } // A bed moves only where little else can.
-      else if (!isHidden && tolerance.isFinal) weights[cell] = BED_WEIGHT;
+      } else if (!isHidden && tolerance.isFinal) {
+        // A bed moves only where little else can.
+        weights[cell] = BED_WEIGHT;
+      }
       room[owner] += weights[cell];
       if (levels[cell] < ground[cell]) cuts[owner] += ground[cell] - height;
     }
