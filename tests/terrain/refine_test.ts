@@ -255,6 +255,24 @@ Deno.test("plains stay plains beside mountains, and roughness sets the detail", 
   assertClose(await slopeIn(8, 0), 150 / 4000, 0.002);
 });
 
+Deno.test("a smooth zoom leaves no scratches on a wall, and does not magnify a DEM's stripes", async () => {
+  const plane = (col, row) => 500 + 40 * col + 17 * row;
+  const departure = async (stripes) => {
+    const dem = rasterOf(
+      utmGrid(32, 32, 80),
+      (col, row) => plane(col, row) + stripes * (-1) ** col,
+    );
+    const { grid, values } = (await refineTerrain({ dem, cellSize: 10, roughness: 0 })).output;
+    const wanted = rasterOf(grid, (col, row) => plane((col - 3.5) / 8, (row - 3.5) / 8)).values;
+    const squares = values.map((height, cell) => (height - wanted[cell]) ** 2);
+    return Math.sqrt(
+      mean(cropped(squares, wholeOf(grid), { col: 64, row: 64, width: 128, height: 128 })),
+    );
+  };
+  const [plain, striped] = [await departure(0), await departure(3)];
+  assert.ok(plain < 0.3 && striped < 3, `${plain} and ${striped} m`);
+});
+
 Deno.test("a coast gains detail, but stays within coast-roughness", async () => {
   const dem = rasterOf(utmGrid(30, 12, 2000), (_, row) => 100 * (5.5 - row));
   const shoreRows = async (coastRoughness) => {

@@ -34,7 +34,7 @@ export function descend(
   if (parent.level > 0 && parent.level < REPAYING_LEVELS) repay(parent);
   const slopes = slopesOf(parent, roughness), falls = fallsOf(slopes, parent, child);
   enlarge(parent, child);
-  inherit(parent, child, slopes);
+  inherit(parent, child, slopes, min<f32>(1, 2 * roughness));
   clearValleys(4 * width * height);
   const rivers = nodesOf(child);
   roundBends(child, rivers), traceValleys(child, rivers);

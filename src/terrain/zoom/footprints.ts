@@ -1,6 +1,7 @@
 // Holds a grid to the source. Where few of its cells lie in one of the source's, a river's bed or
 // the way that they fall across its edges can move their mean a good deal.
 import type { Window } from "../../raster/grid.ts";
+import { grainAt, heightIn } from "./grain.ts";
 import type { Places } from "./resampling.ts";
 import type { Source } from "./source.ts";
 
@@ -113,30 +114,29 @@ export function holdFootprints(
 
 /** What a mean lacks of a cell of the source, and a slack that is exact if it is the smaller. */
 function lackOf(
-  { grid, heights, rules }: Source,
+  source: Source,
   [col, row]: readonly [number, number],
   [u, v]: readonly [number, number],
   mean: number,
   { share, reach, isFinal }: Tolerance,
 ): { lack: number; slack: number } {
-  const { width, height } = grid, floor = rules.flatSea ? 0 : -Infinity;
-  const heightAt = (col: number, row: number): number => {
-    const x = rules.metrics.wraps ? (col % width + width) % width : col;
-    const start = Math.max(0, Math.min(height - 1, row)) * width;
-    return Math.max(floor, heights[start + Math.max(0, Math.min(width - 1, x))]);
-  };
+  const floor = source.rules.flatSea ? 0 : -Infinity;
+  const heightAt = (col: number, row: number): number => heightIn(source, col, row, floor);
   const own = heightAt(col, row), lack = own - mean;
-  // Cells that lie off the middle, by `u` and `v`, rightly differ by the slope.
-  const tilt = own === floor || isFinal ? 0 : Math.abs(
-    u * (heightAt(col + 1, row) - heightAt(col - 1, row)) +
-      v * (heightAt(col, row + 1) - heightAt(col, row - 1)),
-  ) / 2;
+  // Cells that lie off the middle, by `u` and `v`, rightly differ by the slope, and all by the grain.
+  const excused = own === floor || isFinal ? 0 : Math.max(
+    Math.abs(grainAt(source, col, row)),
+    Math.abs(
+      u * (heightAt(col + 1, row) - heightAt(col - 1, row)) +
+        v * (heightAt(col, row + 1) - heightAt(col, row - 1)),
+    ) / 2,
+  );
   let lowest = own, highest = own;
   for (let y = row - reach; y <= row + reach; y++) {
     for (let x = col - reach; x <= col + reach; x++) {
       lowest = Math.min(lowest, heightAt(x, y)), highest = Math.max(highest, heightAt(x, y));
     }
-    if (Math.abs(lack) <= Math.max(tilt, share * (highest - lowest))) break;
+    if (Math.abs(lack) <= Math.max(excused, share * (highest - lowest))) break;
   }
-  return { lack, slack: Math.max(tilt, share * (highest - lowest)) };
+  return { lack, slack: Math.max(excused, share * (highest - lowest)) };
 }

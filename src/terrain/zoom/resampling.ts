@@ -119,7 +119,7 @@ function spanOf(places: Float64Array, cell: number, width: number): number {
  * that it spreads as much as the mean over that cell would.
  */
 function weigh(weights: Float64Array, at: number, t: number, span: number): void {
-  const blur = (Math.abs(span - 1) - Math.abs(span - 5) + 4) / 48, s = 1 - t;
+  const blur = (Math.abs(span - 1) - Math.abs(span - 8) + 7) / 48, s = 1 - t;
   const before = blur * s * s * s - (0.5 - 3 * blur) * t * s * s;
   const after = blur * t * t * t - (0.5 - 3 * blur) * s * t * t;
   weights[at] = before, weights[at + 3] = after;

@@ -10,6 +10,7 @@ import type { CellMetrics } from "../../raster/metrics.ts";
 import { COL_STEP, ROW_STEP } from "../../raster/neighbours.ts";
 import { metresPerHeightUnit, type Surface, valueRange } from "../../raster/raster.ts";
 import { fillGaps, splined } from "../../raster/rescale.ts";
+import { grainAt } from "./grain.ts";
 import {
   closed,
   DRY,
@@ -210,6 +211,7 @@ export function patchOf(source: Source, window: Window): Patch {
       patch.voids[cell] = 1;
       continue;
     }
+    patch.heights[cell] -= grainAt(source, col, row);
     patch.voids[cell] = source.voids[own];
     patch.codes[cell] = source.codes[own];
     patch.beds[cell] = source.beds[own];

@@ -24,6 +24,8 @@ const KEPT_FALL: f32 = 0.3, KEPT_HEIGHT: f32 = 0.6;
 // By eye, against the fall over a cell: how far a bed lies below the mean of its cell, and the
 // slope of a filled hollow or a raised bank.
 const DEPTH: f32 = 0.1, FLAT_RISE: f32 = 0.04;
+// Against the same. A higher bank, where a river slants down a wall, would show as a scratch.
+const HIGHEST_BANK: f32 = 0.5;
 const NODES = 3, FILL_REACH = 5, BANK: f32 = 1.2;
 
 /** No ground beside a river lies below it, or the river would leave its course. */
@@ -33,7 +35,8 @@ export function raiseBanks(patch: Patch, falls: Floats): void {
     const distance = distances.four(cell), base = bases.four(cell), own = heights.four(cell);
     const least = add(base, times(FLAT_RISE, mul(falls.four(cell), distance)));
     const isBank = v128.and(f32x4.lt(distance, f32x4.splat(BANK)), f32x4.gt(base, f32x4.splat(0)));
-    const lift = v128.and(isBank, mul(powers.four(cell), positive(sub(least, own))));
+    const rise = f32x4.pmin(times(HIGHEST_BANK, falls.four(cell)), positive(sub(least, own)));
+    const lift = v128.and(isBank, mul(powers.four(cell), rise));
     heights.setFour(cell, add(own, lift));
   }
 }

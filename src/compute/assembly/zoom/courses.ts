@@ -39,14 +39,14 @@ function begin(child: Patch, cell: i32, x: f32, y: f32, bed: f32): void {
   child.across[cell] = within(x - 0.5), child.down[cell] = within(y - 0.5);
 }
 
-/** `slopes` are on the parent's cells. */
-export function inherit(parent: Patch, child: Patch, slopes: Floats): void {
+/** `slopes` are on the parent's cells. `bending` is the share of the usual swing. */
+export function inherit(parent: Patch, child: Patch, slopes: Floats, bending: f32): void {
   const start = mark(), width = parent.width, cells = width * parent.height, wide = 2 * width;
   const codes = parent.codes, beds = parent.beds, areas = parent.areas, steps = parent.steps;
   const nodes = nodesOf(parent), count = nodes[-1], xs = floats(cells), ys = floats(cells);
   const outs = changetype<Ints>(floats(count)), bypassing = zeros(cells);
   memory.fill(changetype<usize>(child.codes), <u8> DRY, 4 * cells);
-  swing(parent, nodes, slopes, xs, ys);
+  swing(parent, nodes, slopes, bending, xs, ys);
   // First each node and its way out, since a way in may join either.
   for (let at = 0; at < count; at++) {
     const cell = nodes[at], code = codes[cell], next = cell + steps[code];
@@ -100,7 +100,14 @@ export function inherit(parent: Patch, child: Patch, slopes: Floats): void {
 }
 
 /** The place of each node within its cell, from 0 to 2, once it has swung to one side. */
-function swing(parent: Patch, nodes: Ints, slopes: Floats, xs: Floats, ys: Floats): void {
+function swing(
+  parent: Patch,
+  nodes: Ints,
+  slopes: Floats,
+  bending: f32,
+  xs: Floats,
+  ys: Floats,
+): void {
   const width = parent.width, heights = parent.heights, luck = luckOf(parent, BENDS_STREAM);
   // The source's valleys lead its rivers; below that, the rivers have made the valleys.
   const seek = SEEK / (1 + <f32> parent.level * <f32> parent.level);
@@ -115,7 +122,7 @@ function swing(parent: Patch, nodes: Ints, slopes: Floats, xs: Floats, ys: Float
       const hand = <f32> ((colStep(code) ? cell : cell / width) & 1) - 0.5;
       const shift = (SWING * luck[cell] * (2 - abs(luck[cell])) + WEAVE * hand -
         seek * rise / (abs(rise) + slopes[cell] * size + 1e-9)) *
-        size / (size + BEND * sqrt(parent.areas[cell]));
+        bending * size / (size + BEND * sqrt(parent.areas[cell]));
       x += shift * sideX, y += shift * sideY;
     }
     xs[cell] = 1 + 2 * reflected(x), ys[cell] = 1 + 2 * reflected(y);

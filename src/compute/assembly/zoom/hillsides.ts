@@ -19,7 +19,7 @@ import { bases, distances, powers } from "./valleys";
 
 // All were chosen by eye, on planets and on real mountains and hills coarsened eightfold.
 // The detail against the slope around it: in fine cells, and how much more in cells of many km.
-const DETAIL: f32 = 0.75, COARSE_DETAIL: f32 = 0.9, COARSE: f32 = 5000;
+const DETAIL: f32 = 0.83, COARSE_DETAIL: f32 = 0.9, COARSE: f32 = 5000;
 // Metres: a hillside. Smaller cells show few new valleys, and get only this share of the detail.
 const HILLSIDE: f32 = 90, FINE_SHARE: f32 = 0.3;
 // The source's slope grows by this much with each halving of cells wider than `GROWTH_ENDS` metres.
