@@ -1,7 +1,8 @@
 import { flatMesh } from "./flat_mesh.ts";
 import { icosphere, icosphereSize } from "./icosphere.ts";
+import { onMesh } from "./interpolation.ts";
 import type { Mesh } from "./mesh.ts";
-import { smooth, smoothSampler } from "./values.ts";
+import { smooth } from "./values.ts";
 
 /** A mesh of the same space with larger cells, and the one of them that each node lies in. */
 interface Coarse {
@@ -32,9 +33,7 @@ export function blurred(mesh: Mesh, values: Float32Array, length: number): Float
   }
   for (let cell = 0; cell < coarse.size; cell++) means[cell] /= weights[cell] || 1;
   smooth(coarse, means, ((length / coarse.spacing) ** 2 - TRANSFER) / PASS);
-  const result = new Float32Array(mesh.size);
-  smoothSampler(coarse, means)(mesh.points, result);
-  return result;
+  return onMesh(coarse, means, mesh, cells);
 }
 
 function coarseMesh(fine: Mesh, level: number): Coarse {

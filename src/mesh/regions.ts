@@ -102,28 +102,40 @@ export function edgePoint(
 
 /** The connected pieces that hold any of `starts`. `seen` is scratch, all zero before and after. */
 export function piecesOf(
+  mesh: Mesh,
+  labels: Uint8Array,
+  starts: ArrayLike<number>,
+  seen: Int32Array,
+): Int32Array[] {
+  // Pages cost nothing until they are touched.
+  const nodes = new Int32Array(mesh.size), pieces: Int32Array[] = [];
+  let count = 0;
+  for (let at = 0; at < starts.length; at++) {
+    if (seen[starts[at]]) continue;
+    nodes[count] = starts[at];
+    pieces.push(nodes.subarray(count, count = listPiece(mesh, labels, nodes, count, seen)));
+  }
+  for (let at = 0; at < count; at++) seen[nodes[at]] = 0;
+  return pieces;
+}
+
+/** Lists after `nodes[head]` the rest of its piece, and returns where that ends. */
+function listPiece(
   { first, links }: Mesh,
   labels: Uint8Array,
-  starts: Iterable<number>,
+  nodes: Int32Array,
+  head: number,
   seen: Int32Array,
-): number[][] {
-  const pieces: number[][] = [];
-  for (const start of starts) {
-    if (seen[start]) continue;
-    const piece = [start], label = labels[start];
-    seen[start] = 1;
-    for (let head = 0; head < piece.length; head++) {
-      for (let link = first[piece[head]], end = first[piece[head] + 1]; link < end; link++) {
-        const next = links[link];
-        if (seen[next] || labels[next] !== label) continue;
-        seen[next] = 1;
-        piece.push(next);
-      }
+): number {
+  const label = labels[nodes[head]];
+  let count = head + 1;
+  for (seen[nodes[head]] = 1; head < count; head++) {
+    for (let link = first[nodes[head]], end = first[nodes[head] + 1]; link < end; link++) {
+      const next = links[link];
+      if (!seen[next] && labels[next] === label) seen[next] = 1, nodes[count++] = next;
     }
-    pieces.push(piece);
   }
-  for (const piece of pieces) for (const node of piece) seen[node] = 0;
-  return pieces;
+  return count;
 }
 
 /** Gives each node labelled `blank` the label of the nearest other, and tells `onCopy` whose. */

@@ -52,8 +52,23 @@ export class Spread {
   }
 
   #grow(places: Float64Array, labels: Uint8Array, count: number): number {
+    const mesh = this.#mesh, { first, links, points } = mesh, { wraps } = mesh.space;
+    const queue = this.#queue, { source, distance } = this;
     for (let head = 0; head < count; head++) {
-      count = this.#handOn(this.#queue[head], places, labels, count);
+      const node = queue[head], index = source[node], label = labels[node], at = 4 * index;
+      const x = places[at], y = places[at + 1], z = places[at + 2], reach = places[at + 3];
+      for (let link = first[node], end = first[node + 1]; link < end; link++) {
+        const next = links[link], known = source[next];
+        if (known === index || labels[next] !== label) continue;
+        let dx = points[3 * next] - x, dy = points[3 * next + 1] - y;
+        if (wraps) dx = mesh.shortX(dx), dy = mesh.shortY(dy);
+        const dz = points[3 * next + 2] - z, away = dx * dx + dy * dy + dz * dz;
+        if (away > reach) continue;
+        if (known < 0) queue[count++] = next;
+        else if (away >= distance[next]) continue;
+        source[next] = index;
+        distance[next] = away;
+      }
     }
     return count;
   }
@@ -61,22 +76,5 @@ export class Spread {
   #takeRoots(): void {
     const queue = this.#queue, { distance } = this;
     for (let at = 0; at < this.#reached; at++) distance[queue[at]] = Math.sqrt(distance[queue[at]]);
-  }
-
-  /** Returns the new length of the queue. */
-  #handOn(node: number, places: Float64Array, labels: Uint8Array, count: number): number {
-    const mesh = this.#mesh, { first, links } = mesh, { source, distance } = this;
-    const index = source[node], at = 4 * index, label = labels[node];
-    for (let link = first[node], end = first[node + 1]; link < end; link++) {
-      const next = links[link], known = source[next];
-      if (known === index || labels[next] !== label) continue;
-      const away = mesh.squaredDistance(next, places[at], places[at + 1], places[at + 2]);
-      if (away > places[at + 3]) continue;
-      if (known < 0) this.#queue[count++] = next;
-      else if (away >= distance[next]) continue;
-      source[next] = index;
-      distance[next] = away;
-    }
-    return count;
   }
 }

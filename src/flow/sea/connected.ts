@@ -2,7 +2,7 @@ import { type CellMetrics, coversPlanet } from "../../raster/metrics.ts";
 import { metresPerHeightUnit, type Surface } from "../../raster/raster.ts";
 import { openEdges } from "../edges.ts";
 
-export const DRY = 0, SEA = 1, UNVISITED = 2, MEASURED = 3;
+export const DRY = 0, SEA = 1, UNVISITED = 2;
 
 /**
  * 1 for each cell at or below `level` (in the DEM's unit) that connects to an edge over eight
@@ -22,12 +22,13 @@ export function connectedSea(
     states[cell] === from ? recolour(states, width, rows, cell, to) : 0;
 
   if (coversPlanet(grid, metrics)) {
+    // Only the lesser bodies are spread over twice.
     let largest = 0, seed = -1;
     for (let cell = 0; (cell = states.indexOf(UNVISITED, cell)) >= 0;) {
-      const area = spread(cell, UNVISITED, MEASURED);
+      const area = spread(cell, UNVISITED, SEA), lesser = area > largest ? seed : cell;
       if (area > largest) [largest, seed] = [area, cell];
+      if (lesser >= 0) spread(lesser, SEA, DRY);
     }
-    if (seed >= 0) spread(seed, MEASURED, SEA);
   } else {
     const open = openEdges(grid, metrics);
     for (let col = 0; col < width; col++) {

@@ -1,10 +1,12 @@
 // The connected sea, tile by tile: bodies of water are found in each, and joined across borders.
 import type { Window } from "../../raster/grid.ts";
 import type { OpenEdges } from "../edges.ts";
-import { lowCells, MEASURED, recolour, SEA, UNVISITED } from "../sea/connected.ts";
+import { lowCells, recolour, SEA, UNVISITED } from "../sea/connected.ts";
 import { UnionFind } from "../../core/numeric/union_find.ts";
 import { forTouchingSlots, markRun, rimCells } from "./rims.ts";
 import type { Tiling } from "../../raster/tiling.ts";
+
+const MEASURED = 3;
 
 /** The bodies that reach a tile's rim, and the largest that does not. */
 export interface Bodies {

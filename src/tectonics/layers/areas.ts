@@ -5,7 +5,8 @@ import { pathsOf } from "../../vector/shapes.ts";
 import { type Feature, feature, type Layer } from "../../vector/layer.ts";
 import { polygonize } from "../../vector/polygonize.ts";
 import { spareColor } from "../../vector/spare_color.ts";
-import { RADIANS, sampleGrid } from "../../mesh/chart.ts";
+import { cellCentre } from "../../raster/grid.ts";
+import { RADIANS } from "../../mesh/chart.ts";
 import { place } from "../../mesh/pose.ts";
 import { dot, norm } from "../../mesh/vector.ts";
 import { centreOf } from "../plates/motion.ts";
@@ -35,9 +36,11 @@ const FIRST_YEAR = 2000;
 
 export async function plateLayer(scene: Scene, context: Context): Promise<Layer> {
   const { mesh, chart, owners, world } = scene, grid = gridWith(scene, 1);
-  const labels = await sampleGrid(chart, grid, (places, into) => {
-    for (let at = 0; at < into.length; at++) into[at] = owners[mesh.nearestTo(places, 3 * at)];
-  }, context);
+  const labels = new Float32Array(grid.width * grid.height);
+  for (let cell = 0; cell < labels.length; cell++) {
+    if (cell % grid.width === 0) await context.progress(cell / labels.length);
+    labels[cell] = owners[mesh.nodeAt(chart.toSpace(...cellCentre(grid, cell)))];
+  }
   const features = Array.from(
     polygonize(labels, grid, { smooth: true }),
     ([index, shape]) => feature(shape, describe(scene, world.plates[index])),

@@ -1,10 +1,9 @@
 import type { Context } from "../../core/context.ts";
 import type { Feature, GeometryKind, Layer } from "../../vector/layer.ts";
-import { chartGrid, sampleGrid } from "../../mesh/chart.ts";
-import { spline } from "../../raster/cubic.ts";
+import { chartGrid } from "../../mesh/chart.ts";
 import type { Grid } from "../../raster/grid.ts";
 import type { Surface } from "../../raster/raster.ts";
-import { type Sampler, smoothSampler } from "../../mesh/values.ts";
+import { onGrid } from "../../mesh/interpolation.ts";
 import type { Snapshot } from "../surface/snapshot.ts";
 import { type ModelDomain, sidesOf } from "../model_domain.ts";
 import type { World } from "../world.ts";
@@ -38,34 +37,7 @@ export async function rasterOf(
   grid: Grid,
   context: Context,
 ): Promise<Surface> {
-  const smooth = smoothSampler(mesh, values);
-  const sample = chart.isGlobe ? sparing(smooth, mesh.spacing / 2, grid.width) : smooth;
-  return { grid, values: await sampleGrid(chart, grid, sample, context) };
-}
-
-/** Parallels shrink towards a pole. Where places are closer than `step`, a spline fills in most. */
-function sparing(sample: Sampler, step: number, width: number): Sampler {
-  const spots = new Float64Array(3 * width), known = new Float32Array(width);
-  return (places, into) => {
-    const apart = Math.hypot(places[3] - places[0], places[4] - places[1]);
-    let stride = 1;
-    while (2 * stride * apart <= step && width % (2 * stride) === 0 && width >= 32 * stride) {
-      stride *= 2;
-    }
-    if (stride === 1) return sample(places, into);
-    const count = width / stride;
-    for (let at = 0; at < count; at++) {
-      for (let axis = 0; axis < 3; axis++) spots[3 * at + axis] = places[3 * at * stride + axis];
-    }
-    sample(spots, known.subarray(0, count));
-    for (let at = 0; at < count; at++) {
-      const a = known[(at + count - 1) % count], b = known[at];
-      const c = known[(at + 1) % count], d = known[(at + 2) % count];
-      for (let part = 0; part < stride; part++) {
-        into[at * stride + part] = spline(a, b, c, d, part / stride);
-      }
-    }
-  };
+  return { grid, values: await onGrid(mesh, values, chart, grid, context) };
 }
 
 export function rounded(value: number, digits = 0): number {

@@ -60,21 +60,23 @@ export function randomLayout(world: World): PlateLayout {
   }
   const nearby = new Map<number, Lobe[]>();
   function lobesNear({ id, centre }: Terrane): Lobe[] {
-    let near = nearby.get(id);
-    if (near) return near;
+    if (nearby.has(id)) return nearby.get(id)!;
     const limit = reach(centre, nearest(centre, lobes)) + 1200;
-    near = lobes.filter((lobe) => reach(centre, lobe) < limit);
-    if (near.every(({ plate }) => plate === near![0].plate)) near = [near[0]];
-    nearby.set(id, near);
-    return near;
+    const close = lobes.filter((lobe) => reach(centre, lobe) < limit);
+    const rivals = close.some(({ plate }) => plate !== close[0].plate) ? close : [close[0]];
+    nearby.set(id, rivals);
+    return rivals;
   }
+  // Nodes with near numbers mostly share these.
+  let block: Terrane | undefined, near: Lobe[] = [];
 
   return {
     plates,
     densityWeight: 0.55,
     plateAt: (point) => nearest(point, lobes).plate,
     ownerOf(node: number, terrane: Terrane): number {
-      const near = lobesNear(ancestor(terrane, 3));
+      const own = ancestor(terrane, 3);
+      if (own !== block) block = own, near = lobesNear(own);
       if (near.length === 1) return near[0].plate;
       const point = mesh.point(node), smooth = nearest(point, near);
       const ragged = nearest(mosaic.at(point, 3).centre, near);

@@ -32,7 +32,7 @@ function greater(a: number, b: number): number {
   return Math.max(a, b);
 }
 
-function dock(world: World, plate: Plate, piece: readonly number[]): void {
+function dock(world: World, plate: Plate, piece: Int32Array): void {
   const { mesh, history } = world, host = hostOf(world, plate, piece);
   if (!host) return;
   const members = new Set(piece);
@@ -52,7 +52,7 @@ function dock(world: World, plate: Plate, piece: readonly number[]): void {
   moveVents(world, plate, host);
 }
 
-function hostOf(world: World, plate: Plate, piece: readonly number[]): Plate | undefined {
+function hostOf(world: World, plate: Plate, piece: Int32Array): Plate | undefined {
   const touches = new Map<Plate, number>();
   let host: Plate | undefined;
   for (const node of piece) {
