@@ -3,12 +3,13 @@
 // The method is Levenberg and Marquardt's, on the constants' logarithms.
 import { join } from "node:path";
 import { CONSTANTS, type Constants, FITTED } from "../../src/climate/constants.ts";
-import { misfitOf } from "./climate_fit/misfit.ts";
+import type { Year } from "../../src/climate/globe/weather.ts";
+import { type Misfit, misfitOf } from "./climate_fit/misfit.ts";
 import { PLAUSIBLE } from "./climate_fit/plausible.ts";
 
 const FILE = new URL("../../src/climate/constants.ts", import.meta.url);
-/** What a constant costs at either end of its plausible range. */
-const PRIOR_WEIGHT = 0.012;
+/** What a constant costs at either end of its plausible range. Beyond that, the cost soars. */
+const PRIOR_WEIGHT = 0.05;
 const NUDGE = 0.1;
 
 const folder = Deno.env.get("TERRARILL_FIELD_DATA");
@@ -33,12 +34,20 @@ function dot(a: Float64Array, b: Float64Array): number {
   return sum;
 }
 
-async function trial(point: number[]) {
-  const { residuals: misses, summary } = await misfit(constantsAt(point));
+interface Trial extends Misfit {
+  readonly point: number[];
+  readonly cost: number;
+}
+
+async function trial(point: number[], start?: Year): Promise<Trial> {
+  const { residuals: misses, ...rest } = await misfit(constantsAt(point), start);
   const residuals = new Float64Array(misses.length + point.length);
   residuals.set(misses);
-  residuals.set(point.map((at) => Math.sqrt(PRIOR_WEIGHT / 2 * (1 + at * at)) * at), misses.length);
-  return { point, residuals, summary, cost: dot(residuals, residuals) };
+  residuals.set(
+    point.map((at) => Math.sqrt(PRIOR_WEIGHT / 5 * (1 + 4 * at ** 4)) * at),
+    misses.length,
+  );
+  return { point, residuals, ...rest, cost: dot(residuals, residuals) };
 }
 
 /** Gauss–Jordan on a positive definite matrix, whose last column is the right-hand side. */
@@ -73,10 +82,11 @@ let best = await trial(names.map((name, at) => Math.log(FITTED[name] / middles[a
 console.log(`start: ${best.cost.toFixed(4)}; ${best.summary}`);
 for (let round = 1; round <= Number(Deno.args[0] ?? 5); round++) {
   const slopes: Float64Array[] = [], nudge = round % 2 ? NUDGE : -NUDGE;
+  const level = await trial(best.point, best.year);
   for (const index of names.keys()) {
     const nudged = best.point.map((at, each) => at + nudge * +(each === index));
-    const { residuals } = await trial(nudged);
-    slopes.push(residuals.map((value, at) => (value - best.residuals[at]) / nudge));
+    const { residuals } = await trial(nudged, best.year);
+    slopes.push(residuals.map((value, at) => (value - level.residuals[at]) / nudge));
   }
   // The slopes are dear, so they serve for as long as they lead downhill.
   for (let damping = 0.02, steps = 0; damping < 5 && steps < 7; steps++) {

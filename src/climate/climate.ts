@@ -10,9 +10,9 @@ import { CONSTANTS } from "./constants.ts";
 import { type MonthsByRow, monthsOnCountry, monthsOnRelief, reliefOf } from "./downscale.ts";
 import { type Country, geographyOf, type Rotation } from "./geography.ts";
 import { type Cells, MONTHS, RADIANS, yearlyMean } from "./globe/globe.ts";
-import { SEA_FREEZES } from "./globe/heat.ts";
 import type { Year } from "./globe/weather.ts";
 import { blowSteadily, yearOf } from "./globe/year.ts";
+import { SEA_FREEZES, SEA_HUMIDITY } from "./physics.ts";
 
 export interface ClimateSettings {
   /** Degrees. */
@@ -62,7 +62,7 @@ export async function climateOf(
   }
   const chart = new Chart(country, geography);
   const relief = await reliefOf(country, CONSTANTS, context.part(0.6, 1, "Rain shadows"));
-  const coarse = monthsOnRelief(relief, chart, year.months);
+  const coarse = monthsOnRelief(relief, chart, year, CONSTANTS);
   const fine = monthsOnCountry(country, relief, coarse, chart.wraps, CONSTANTS);
   const monthsAt = warming === 0 && wetness === 1 ? fine : painted(fine, warming, wetness);
   return { country, chart, year, warming, monthsAt };
@@ -104,13 +104,15 @@ export function seaTemperatureOf(climate: Climate): Float32Array {
   return sum.map((total, cell) => water[cell] ? total / MONTHS : NaN);
 }
 
-/** The year's mean near the ground, in per cent. The weights are chosen by eye on the Earth. */
+/** The year's mean near the ground, in per cent: halfway from the air above to that in the soil. */
 export function humidityOf(climate: Climate): Float32Array {
   const { year: { months }, country: { water, heights } } = climate;
   const air = onCountry(climate, yearlyMean(months.map(({ saturation }) => saturation)));
   const soil = onCountry(climate, yearlyMean(months.map(({ soil }) => soil)));
   return air.map((saturation, cell) =>
-    Number.isNaN(heights[cell]) ? NaN : 12 + 40 * saturation + 44 * (water[cell] ? 1 : soil[cell])
+    Number.isNaN(heights[cell])
+      ? NaN
+      : 50 * (saturation + (water[cell] ? SEA_HUMIDITY : soil[cell]))
   );
 }
 

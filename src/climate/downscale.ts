@@ -6,8 +6,10 @@ import type { Chart } from "./chart.ts";
 import type { Constants } from "./constants.ts";
 import { type Exposure, exposureOf } from "./exposure.ts";
 import { cellSizeOf, coarsened, type Country } from "./geography.ts";
-import { DAY, MONTH, MONTHS } from "./globe/globe.ts";
-import type { Weather } from "./globe/weather.ts";
+import { MONTH, MONTHS, ROWS } from "./globe/globe.ts";
+import type { Year } from "./globe/weather.ts";
+import { DRIFT } from "./orographic.ts";
+import { DAY, EDDY_SIZE, SLOPE_LAPSE_RATE, VAPOUR_HEIGHT } from "./physics.ts";
 
 /** A row of values for each month. */
 export interface Months {
@@ -22,16 +24,6 @@ export type MonthsByRow = (row: number) => Months;
 
 // Rain drifts for kilometres as it falls, so finer cells would add nothing.
 const RAIN_CELL = 500;
-// Within a few kilometres, rain grows by a factor of e over this many metres. Chosen by eye.
-const NEIGHBOURHOOD = 2500, HILL_HEIGHT = 1500;
-// A massif warms its own air. Within one, so many metres wide, slopes cool nearly as free air does.
-const MASSIF = 40_000, SLOPE_LAPSE_RATE = 0.0055;
-/** m/s by which the wind strays from its month's mean. */
-const GUSTINESS = 3;
-/** Rain comes from the mean wind's side so many times more surely than the wind itself does. */
-const FOCUS = 1.5;
-/** How far showers heed the relief, where the steady rain of fronts heeds it fully. */
-const SHOWER_HEED = 0.25;
 
 /** The ground in cells no finer than rain can tell apart. */
 export interface Relief extends Exposure {
@@ -58,21 +50,27 @@ export async function reliefOf(
 export function monthsOnRelief(
   relief: Relief,
   chart: Chart,
-  year: readonly Weather[],
+  { months: year, iceChill }: Year,
+  { heatDiffusivity, showerHeed }: Constants,
 ): MonthsByRow {
   const { grid, sea: water, rain: lift, seaAir } = relief, { width } = grid;
   const rowsOf = (values: Float32Array): (row: number) => Float32Array =>
     splineRows(values, chart.grid, grid, chart.wraps);
-  const sources = year.map(({ land, sea, rain, storminess, steering: { east, north } }) => {
-    const steadiness = east.map((u, cell) =>
-      FOCUS * (u * u + north[cell] ** 2 + GUSTINESS ** 2) ** -0.5
-    );
+  // m/s by which eddies make the wind stray from its month's mean.
+  const gusts = heatDiffusivity / EDDY_SIZE;
+  const sources = year.map(({ land, sea, rain, stormy, steering: { east, north } }) => {
+    const steadiness = east.map((u, cell) => 1 / Math.sqrt(u * u + north[cell] ** 2 + gusts ** 2));
     const { across, down } = chart.readVectors({
       east: east.map((speed, cell) => speed * steadiness[cell]),
       north: north.map((speed, cell) => speed * steadiness[cell]),
     });
-    const heed = storminess.map((fronts) => SHOWER_HEED + (1 - SHOWER_HEED) * Math.min(1, fronts));
-    return [...[land, sea, rain, heed].map((cells) => chart.read(cells)), across, down].map(rowsOf);
+    const heed = rain.map((_, cell) =>
+      showerHeed + (1 - showerHeed) * stormy[cell * ROWS / rain.length | 0]
+    );
+    const ground = land.map((degrees, cell) => degrees - iceChill[cell]);
+    return [...[ground, sea, rain, heed].map((cells) => chart.read(cells)), across, down].map(
+      rowsOf,
+    );
   });
   const months = emptyMonths(width);
   return (row) => {
@@ -103,7 +101,7 @@ export function monthsOnCountry(
   relief: Relief,
   coarse: MonthsByRow,
   wraps: boolean,
-  { lapseRate }: Constants,
+  { lapseRate, airReach }: Constants,
 ): MonthsByRow {
   const monthsAt = relief.grid === grid ? coarse : refined(coarse, relief.grid, grid, wraps);
   const meansOver = (metres: number): (row: number) => Float32Array => {
@@ -112,14 +110,15 @@ export function monthsOnCountry(
       ? splineRows(fillGaps(averaged(heights, grid, wide), wide), wide, grid, wraps)
       : (row) => heights.subarray(row * grid.width, (row + 1) * grid.width);
   };
-  const aroundAt = meansOver(NEIGHBOURHOOD), massifAt = meansOver(MASSIF);
+  // A hill catches the rain that drifts over it. A massif warms its own air, but its slopes do not.
+  const aroundAt = meansOver(DRIFT), massifAt = meansOver(airReach);
   const gain = new Float32Array(grid.width), chill = new Float32Array(grid.width);
   return (row) => {
     const months = monthsAt(row),
       ground = heights.subarray(row * grid.width, (row + 1) * grid.width);
     const around = aroundAt(row), massif = massifAt(row);
     for (let col = 0; col < gain.length; col++) {
-      gain[col] = Math.exp((ground[col] - around[col]) / HILL_HEIGHT);
+      gain[col] = Math.exp((ground[col] - around[col]) / VAPOUR_HEIGHT);
       chill[col] = lapseRate * massif[col] + SLOPE_LAPSE_RATE * (ground[col] - massif[col]);
     }
     for (let month = 0; month < MONTHS; month++) {

@@ -6,6 +6,7 @@ import { cellMetrics } from "../raster/metrics.ts";
 import type { Constants } from "./constants.ts";
 import { downwind, type Heading, HEADINGS, type RowWalk } from "./downwind.ts";
 import { delayedSlopes } from "./orographic.ts";
+import { EDDY_SIZE } from "./physics.ts";
 
 /** A quantity's mean over the headings, and its first harmonic along the grid's two axes. */
 export type Rose = Record<"mean" | "across" | "down", Float32Array>;
@@ -17,17 +18,12 @@ export interface Exposure {
   readonly seaAir: Rose;
 }
 
-/** Metres over which air regains the water that a range took from it. Chosen by eye. */
-const SHADOW_REACH = 600_000;
-// On steep ground air goes round and runs out of water, and showers take no notice of slopes.
-const MOST_GAIN = 2, MOST_LOSS = 0.75;
-
 /** `heights` are metres and `sea` is a share of each cell; neither has nodata. */
 export async function exposureOf(
   grid: Grid,
   heights: Float32Array,
   sea: Float32Array,
-  { slopeRain, shadowHeight, seaAirReach }: Constants,
+  { slopeRain, shadowHeight, airReach }: Constants,
   context: Context,
 ): Promise<Exposure> {
   const { width } = grid, metrics = cellMetrics(grid);
@@ -41,12 +37,13 @@ export async function exposureOf(
     for (const walk of downwind(grid, metrics, heading)) {
       const [row, slopes] = slopesByRow.next().value!, first = row * width;
       const ground = heights.subarray(first, first + width);
-      remember(crests, ground, walk, SHADOW_REACH);
-      remember(fresh, sea.subarray(first, first + width), walk, seaAirReach);
+      remember(crests, ground, walk, EDDY_SIZE);
+      remember(fresh, sea.subarray(first, first + width), walk, airReach);
       for (let col = 0; col < width; col++) {
         const gain = slopeRain * slopes[col], depth = (crests[col] - ground[col]) / shadowHeight;
-        factors[col] = (1 + gain / (1 + (gain > 0 ? gain / MOST_GAIN : -gain / MOST_LOSS))) /
-          (1 + depth * (1 + depth / 2));
+        // On steep ground air goes round and runs out of water.
+        const lean = gain / (2 + 2 * Math.abs(gain));
+        factors[col] = (1 + lean) / ((1 - lean) * (1 + depth * (1 + depth / 2)));
       }
       addToRose(rain, first, factors, heading);
       addToRose(seaAir, first, fresh, heading);

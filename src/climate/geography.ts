@@ -52,7 +52,9 @@ const UNBROKEN = 0.5;
 
 /** The same ground in cells `factor` times as wide, but at least two each way. */
 export function coarsened(grid: Grid, factor: number): Grid {
-  const [width, height] = [grid.width, grid.height].map((n) => Math.max(2, Math.round(n / factor)));
+  // A cell is cut into whole parts, so that it matters not where a planet's map begins.
+  const scale = factor < 1 ? Math.round(1 / factor) : 1 / factor;
+  const [width, height] = [grid.width, grid.height].map((n) => Math.max(2, Math.round(n * scale)));
   return rescaledGrid(grid, { width, height });
 }
 

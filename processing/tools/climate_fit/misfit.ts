@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { readRaster } from "../../../src/io/raster_file.ts";
 import { Chart } from "../../../src/climate/chart.ts";
-import { CONSTANTS, type Constants } from "../../../src/climate/constants.ts";
+import type { Constants } from "../../../src/climate/constants.ts";
 import {
   type Months,
   monthsOnCountry,
@@ -10,6 +10,7 @@ import {
   reliefOf,
 } from "../../../src/climate/downscale.ts";
 import { type Country, geographyOf } from "../../../src/climate/geography.ts";
+import type { Year } from "../../../src/climate/globe/weather.ts";
 import { yearOf } from "../../../src/climate/globe/year.ts";
 import { KOPPEN_LEGEND, koppenClass } from "../../../src/climate/koppen.ts";
 import { createContext } from "../../../src/core/context.ts";
@@ -20,6 +21,7 @@ import { createSampler } from "../../../src/raster/resample.ts";
 const ROW_STEP = 5, COL_STEP = 5;
 /** The seas around the two continents count this much of their land. */
 const SEA_WEIGHT = 0.15;
+const FURTHER_YEARS = 3;
 
 interface Station {
   readonly col: number;
@@ -33,7 +35,11 @@ interface Station {
 export interface Misfit {
   readonly residuals: Float64Array;
   readonly summary: string;
+  readonly year: Year;
 }
+
+/** From the `year` of nearly the same constants, a few more suffice. */
+export type MisfitAt = (constants: Constants, year?: Year) => Promise<Misfit>;
 
 /** Eurasia, Africa and their seas, to 56° S. Greenland, Australia and New Guinea are left out. */
 function inOldWorld(east: number, north: number): boolean {
@@ -41,7 +47,7 @@ function inOldWorld(east: number, north: number): boolean {
     !(east > 130 && north < 0);
 }
 
-export async function misfitOf(folder: string): Promise<(constants: Constants) => Promise<Misfit>> {
+export async function misfitOf(folder: string): Promise<MisfitAt> {
   const samplers = async (name: string, method?: "nearest") => {
     const raster = await readRaster(join(folder, `${name}.tif`), { allBands: true });
     return bandsOf(raster).map(({ values }) =>
@@ -75,11 +81,13 @@ export async function misfitOf(folder: string): Promise<(constants: Constants) =
     }
   }
   const geography = geographyOf(country, "prograde"), chart = new Chart(country, geography);
-  const context = createContext(), relief = await reliefOf(country, CONSTANTS, context);
+  const context = createContext();
 
-  return async (constants) => {
-    const { months } = await yearOf(geography.globe, { constants, axialTilt: 23.44 }, context);
-    const coarse = monthsOnRelief(relief, chart, months);
+  return async (constants, start) => {
+    const from = start && { year: start, laps: FURTHER_YEARS };
+    const year = await yearOf(geography.globe, { constants, axialTilt: 23.44 }, context, from);
+    const relief = await reliefOf(country, constants, context);
+    const coarse = monthsOnRelief(relief, chart, year, constants);
     const monthsAt = monthsOnCountry(country, relief, coarse, true, constants);
     const residuals: number[] = [], sums = { area: 0, groups: 0, classes: 0, months: 0 };
     for (const [row, inRow] of stations) {
@@ -99,6 +107,7 @@ export async function misfitOf(folder: string): Promise<(constants: Constants) =
     }
     const scale = sums.area ** -0.5;
     return {
+      year,
       residuals: Float64Array.from(residuals, (residual) => scale * residual),
       summary: (["groups", "classes", "months"] as const)
         .map((name) => `${name} ${(sums[name] / sums.area).toFixed(3)}`).join(", "),
@@ -118,7 +127,7 @@ function residualsAt(station: Station, months: Months): number[] {
   const rain = months.precipitation.map((row) => row[station.col]);
   const residuals = [
     0.9 * softened((sum(warmth) - sum(station.temperature)) / 12 / 1.5),
-    (Math.sqrt(sum(rain)) - Math.sqrt(sum(station.precipitation))) / 6,
+    (Math.sqrt(sum(rain)) - Math.sqrt(sum(station.precipitation))) / 4,
   ];
   for (let month = 0; month < 12; month++) {
     residuals.push(
@@ -140,7 +149,11 @@ function residualsAt(station: Station, months: Months): number[] {
   if (group === "B") limits.push(0.6 * wrongSide(moisture + 5 * Math.LN2, kind === "S"));
   if ("AC".includes(group)) limits.push(wrongSide(coldest - 18, group === "A"));
   if (group === "A") {
-    limits.push(0.6 * wrongSide(2 * Math.log((Math.min(...rain) + 5) / 50), "fm".includes(kind)));
+    // Rainforests are narrow, and would be given up for the savanna.
+    const forest = "fm".includes(kind);
+    limits.push(
+      (forest ? 1.2 : 0.6) * wrongSide(2 * Math.log((Math.min(...rain) + 5) / 50), forest),
+    );
   }
   if ("CD".includes(group)) {
     const halves = [rain.slice(3, 9), [...rain.slice(9), ...rain.slice(0, 3)]];
@@ -151,7 +164,8 @@ function residualsAt(station: Station, months: Months): number[] {
       wrongSide(coldest + 3, group === "C"),
       0.6 * wrongSide(warmest - 22, heat === "a"),
       0.6 * wrongSide(contrast(warm, cold, 10), kind === "w"),
-      0.6 * wrongSide(contrast(cold, warm, 3), kind === "s"),
+      // Dry summers are rare, and would be given up for the rest.
+      (kind === "s" ? 1.2 : 0.6) * wrongSide(contrast(cold, warm, 3), kind === "s"),
     );
   }
   return [...residuals, ...limits.map((miss) => 2 * miss)];

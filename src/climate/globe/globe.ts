@@ -1,13 +1,12 @@
 // The coarse planet on which weather moves. It always turns eastward: one that turns the other
 // way is put on it as its mirror image.
+import { DAY, SPIN } from "../physics.ts";
 
 export const ROWS = 60, FULL_WIDTH = 2 * ROWS, MONTHS = 12;
 export const RADIANS = Math.PI / 180;
 /** Degrees of latitude, and of longitude, in a cell. */
 export const STEP = 180 / ROWS;
-export const DAY = 86_400, MONTH = 365.25 / MONTHS * DAY;
-/** Radians a second: the Earth's day. */
-export const SPIN = 7.292e-5;
+export const MONTH = 365.25 / MONTHS * DAY;
 
 /** A value for each cell, row by row from the north. */
 export type Cells = Float64Array;
@@ -57,6 +56,12 @@ export function zonalMeans({ width }: Globe, values: Cells): Float64Array {
     for (let col = 0; col < width; col++) means[row] += values[cell++] / width;
   }
   return means;
+}
+
+/** What a row's mean loses for each metre to the north. */
+export function northwardFall(globe: Globe, means: Float64Array, row: number): number {
+  const above = Math.max(0, row - 1), below = Math.min(ROWS - 1, row + 1);
+  return (means[below] - means[above]) / ((below - above) * rowSpacing(globe));
 }
 
 export function yearlyMean(months: readonly Cells[]): Cells {

@@ -1,22 +1,12 @@
 // Ranges bend the westerlies into standing waves: a ridge over the range, and a trough in its lee.
 // The model is Charney and Eliassen's (1949), for one belt in each hemisphere.
-import {
-  type Cells,
-  cellsOf,
-  DAY,
-  type Globe,
-  LATITUDES,
-  ROWS,
-  rowSpacing,
-  SPIN,
-} from "./globe.ts";
+import { AIR_HEIGHT, DAY, SPIN } from "../physics.ts";
+import { type Cells, cellsOf, type Globe, LATITUDES, ROWS, rowSpacing } from "./globe.ts";
 
-/** The westerlies' m/s, their depth in metres, and the seconds in which a wave fades. Chosen by eye. */
-const SPEED = 13, DEPTH = 8000, FADING = 2.5 * DAY;
+/** Their values: the westerlies' m/s, and the seconds in which a wave fades. */
+const SPEED = 17, FADING = 5 * DAY;
 /** Radians: the latitude of their middle, and their breadth. */
 const MIDDLE = Math.PI / 4, BREADTH = 0.6;
-/** Radians: where their waves are felt most, and how far to either side. */
-const FELT_AT = 0.87, FELT_OVER = 0.26;
 const HARMONICS = 8;
 
 /** Metres that the air over each cell has been carried toward its pole. */
@@ -37,7 +27,7 @@ export function meandersOf(globe: Globe): Cells {
       const along = 2 * Math.PI * harmonic / length, step = 2 * Math.PI * harmonic / width;
       const square = along ** 2 + (Math.PI / (BREADTH * radius)) ** 2;
       const detuning = square - beta / SPEED, damping = square / (along * SPEED * FADING);
-      const gain = 2 / width * turning / (DEPTH * SPEED * Math.hypot(detuning, damping));
+      const gain = 2 / width * turning / (AIR_HEIGHT * SPEED * Math.hypot(detuning, damping));
       const lead = Math.atan2(damping, detuning);
       const cosine = ranges.reduce((sum, metres, col) => sum + metres * Math.cos(step * col), 0);
       const sine = ranges.reduce((sum, metres, col) => sum + metres * Math.sin(step * col), 0);
@@ -47,16 +37,10 @@ export function meandersOf(globe: Globe): Cells {
       }
     }
     for (let row = 0; row < ROWS; row++) {
-      const reach = Math.exp(-(((side * LATITUDES[row] - FELT_AT) / FELT_OVER) ** 2));
+      const reach = Math.sqrt(weights[row]);
       for (let col = 0; col < width; col++) shift[row * width + col] += reach * wave[col];
     }
   }
-  return shift;
-}
-
-/** °C lost for each metre across the westerlies of a row's hemisphere. None blow to a warm pole. */
-export function polewardFall(globe: Globe, warmth: Float64Array, row: number): number {
-  const polar = ROWS / 12, subtropical = ROWS / 3;
-  const at = (fromPole: number): number => warmth[row < ROWS / 2 ? fromPole : ROWS - 1 - fromPole];
-  return Math.max(0, at(subtropical) - at(polar)) / ((subtropical - polar) * rowSpacing(globe));
+  // The waves are linear, but no air comes from beyond the belt.
+  return shift.map((metres) => Math.max(-BREADTH * radius, Math.min(BREADTH * radius, metres)));
 }

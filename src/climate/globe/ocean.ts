@@ -1,6 +1,17 @@
-// Currents and the heat that they carry: Stommel's (1948) gyres, Ekman's drift, upwelling
-// where that draws water apart or away from a coast, and a deep overturning.
+// Currents and the heat that they carry: Stommel's (1948) gyres, Ekman's drift, and
+// upwelling where that draws water away from a coast.
 import type { Constants } from "../constants.ts";
+import {
+  AIR_DENSITY,
+  EDDY_SIZE,
+  MIXED_LAYER,
+  SEA_DENSITY,
+  SEA_FREEZES,
+  seaExchange,
+  SPIN,
+  VENTILATION,
+  WATER_HEAT,
+} from "../physics.ts";
 import {
   type Cells,
   cellsOf,
@@ -9,37 +20,24 @@ import {
   divergence,
   type Globe,
   gradient,
-  LATITUDES,
+  RADIANS,
   ROWS,
   rowSpacing,
-  smoothStep,
-  SPIN,
+  STEP,
   type Vectors,
   vectorsOf,
   yearlyMean,
   zonalMeans,
 } from "./globe.ts";
-import { SEA_FREEZES, WATER_HEAT } from "./heat.ts";
 import { Transport } from "./transport.ts";
 import type { Year } from "./weather.ts";
 
-/** m/s: stress over water's density, for each m/s of mean wind in a breeze of 10 m/s. */
-const STRESS = 1.2 / 1025 * 1.3e-3 * 10;
-/** Metres of water that the currents move. */
-const GYRE_DEPTH = 150;
-/** Winds along a coast lift so many times more water than the coarse cells show. Chosen by eye. */
-const COASTAL_JET = 4;
-/** Metres inland over which a current is felt. */
-const CURRENT_REACH = 1e6;
-/** 1/s. The first makes a boundary current about a cell wide. */
-const GYRE_FRICTION = 4e-6, EKMAN_FRICTION = 1.5e-5;
-
-/** 1 under the storms around each pole, and 0 on either side of them. */
-const SUBPOLAR = LATITUDES.map((latitude) =>
-  smoothStep(2 - 9 * Math.abs(Math.abs(latitude) - Math.PI / 3))
-);
-/** m/s of a current that plainly flows toward the pole. */
-const POLEWARD_DRIFT = 0.005;
+/** m/s: stress over water's density, for each m/s of mean wind. */
+const STRESS = AIR_DENSITY / SEA_DENSITY * VENTILATION;
+/** 1/s. It makes a boundary current about a cell wide, and bounds the drift on the equator. */
+const FRICTION = 2 * SPIN * STEP * RADIANS;
+/** The share of a year's change that is taken. The whole would overshoot. */
+const RELAXATION = 0.6;
 
 export class Ocean {
   readonly #transport: Transport;
@@ -49,9 +47,7 @@ export class Ocean {
   constructor(readonly globe: Globe, readonly constants: Constants) {
     this.#transport = new Transport(globe);
     const land = zonalMeans(globe, globe.land);
-    this.#walls = globe.land.map((_, cell) =>
-      Math.min(1, 0.15 + 2.5 * land[Math.floor(cell / globe.width)])
-    );
+    this.#walls = globe.land.map((_, cell) => Math.sqrt(land[Math.floor(cell / globe.width)]));
   }
 
   step(year: Year): void {
@@ -59,8 +55,8 @@ export class Ocean {
     const north = yearlyMean(year.months.map(({ wind }) => wind.north));
     const ekman = this.#ekman({ east, north });
     this.#drive(year, { east, north }, ekman);
-    this.#carry(year, ekman);
-    this.#spread(year);
+    const exchange = this.#carry(year, ekman);
+    this.#spread(year, exchange);
   }
 
   #drive({ current, stream }: Year, wind: Vectors, ekman: Vectors): void {
@@ -71,18 +67,18 @@ export class Ocean {
       east: cellsOf(globe),
       north: land.map((_, cell) => -belts[Math.floor(cell / width)]),
     });
-    const waves = vectorsOf(globe), coast = 100 * GYRE_FRICTION / rowSpacing(globe) ** 2;
+    const waves = vectorsOf(globe), coast = 100 * FRICTION / rowSpacing(globe) ** 2;
     for (let cell = 0; cell < curl.length; cell++) {
       waves.east[cell] = -2 * SPIN * COSINES[Math.floor(cell / width)] / globe.radius;
       // Land holds the stream function at 0; small islands barely do.
       gyres.sink[cell] = coast * (land[cell] ** 3 + 3e-4);
-      gyres.source[cell] = -k.gyreStress * this.#walls[cell] * curl[cell] / GYRE_DEPTH;
+      gyres.source[cell] = -k.gyreStress * this.#walls[cell] * curl[cell] / MIXED_LAYER;
     }
-    gyres.setFlow(waves, cellsOf(globe, GYRE_FRICTION));
+    gyres.setFlow(waves, cellsOf(globe, FRICTION));
     const slope = gradient(globe, gyres.solve(stream, 60));
     for (let cell = 0; cell < curl.length; cell++) {
-      current.east[cell] = ekman.east[cell] / GYRE_DEPTH - slope.north[cell];
-      current.north[cell] = ekman.north[cell] / GYRE_DEPTH + slope.east[cell];
+      current.east[cell] = ekman.east[cell] / MIXED_LAYER - slope.north[cell];
+      current.north[cell] = ekman.north[cell] / MIXED_LAYER + slope.east[cell];
     }
   }
 
@@ -91,53 +87,27 @@ export class Ocean {
     const { globe } = this, flow = vectorsOf(globe);
     for (let cell = 0; cell < east.length; cell++) {
       const turning = CORIOLIS[Math.floor(cell / globe.width)];
-      const scale = (1 - globe.land[cell]) * STRESS / (EKMAN_FRICTION ** 2 + turning ** 2);
-      flow.east[cell] = scale * (EKMAN_FRICTION * east[cell] + turning * north[cell]);
-      flow.north[cell] = scale * (EKMAN_FRICTION * north[cell] - turning * east[cell]);
+      const scale = (1 - globe.land[cell]) * STRESS / (FRICTION ** 2 + turning ** 2);
+      flow.east[cell] = scale * (FRICTION * east[cell] + turning * north[cell]);
+      flow.north[cell] = scale * (FRICTION * north[cell] - turning * east[cell]);
     }
     return flow;
   }
 
-  /** The sea holds the air above it to its own warmth, ten times as firmly as that fades on land. */
-  #spread({ seaHeating, nearbySea }: Year): void {
-    const { globe, constants: k } = this, air = this.#transport;
-    air.setFlow(vectorsOf(globe), cellsOf(globe, CURRENT_REACH ** 2));
+  /** Air has the warmth of the sea within a cell of it, and eddies carry that inland. */
+  #spread({ seaHeating, nearbySea }: Year, exchange: Float64Array): void {
+    const { globe } = this, air = this.#transport;
+    air.setFlow(vectorsOf(globe), cellsOf(globe, EDDY_SIZE ** 2));
     globe.land.forEach((land, cell) => {
-      air.sink[cell] = 1 + 10 * (1 - land);
-      air.source[cell] = 10 * (1 - land) * seaHeating[cell] / k.currentExchange;
+      const hold = (1 - land) * (EDDY_SIZE / rowSpacing(globe)) ** 2;
+      air.sink[cell] = 1 + hold;
+      air.source[cell] = hold * seaHeating[cell] / exchange[Math.floor(cell / globe.width)];
     });
     air.solve(nearbySea, 20);
   }
 
-  /**
-   * W/m². Where westerlies circle an open sea they draw up cold, deep water. It warms on its way
-   * to the other hemisphere, and sinks among that one's coasts: the Drake Passage effect.
-   */
-  #overturning({ north }: Vectors): Cells {
-    const { width, land } = this.globe, rowOf = (cell: number): number => Math.floor(cell / width);
-    const sums = (values: Cells): number[] => {
-      const rows = zonalMeans(this.globe, values).map((mean, row) => mean * COSINES[row]);
-      return [rows.slice(0, ROWS / 2), rows.slice(ROWS / 2)].map((half) =>
-        half.reduce((a, b) => a + b)
-      );
-    };
-    const belt = land.map((_, cell) => SUBPOLAR[rowOf(cell)]);
-    const open = sums(belt.map((share, cell) => share * (1 - this.#walls[cell])));
-    const northward = (open[1] - open[0]) / sums(belt)[0];
-    const shares = belt.map((share, cell) => {
-      const side = Math.sign(LATITUDES[rowOf(cell)]), sea = share * (1 - land[cell]) ** 2;
-      return side * northward > 0 ? sea * smoothStep(side * north[cell] / POLEWARD_DRIFT) : sea;
-    });
-    const areas = sums(shares), [sinking, rising] = northward > 0 ? areas : areas.toReversed();
-    // A small sea can take only so much of it.
-    const power = this.constants.overturning * northward * Math.min(rising, 5 * sinking);
-    return shares.map((share, cell) =>
-      share && share * power / (rowOf(cell) < ROWS / 2 ? areas[0] : -areas[1])
-    );
-  }
-
-  /** Water keeps for a while the warmth of the latitudes that it came from. */
-  #carry({ months, current, carried, seaHeating }: Year, ekman: Vectors): void {
+  /** Water keeps for a while the warmth of the latitudes that it came from. Returns each row's W/m²/K. */
+  #carry({ months, current, carried, seaHeating }: Year, ekman: Vectors): Float64Array {
     const { globe, constants: k } = this, water = this.#transport;
     const sea = globe.land.map((land) => 1.001 - land), seas = zonalMeans(globe, sea);
     const warmth = yearlyMean(
@@ -146,16 +116,16 @@ export class Ocean {
     const usual = zonalMeans(globe, warmth.map((degrees, cell) => degrees * sea[cell]))
       .map((sum, row) => sum / seas[row]);
     const shore = gradient(globe, globe.land);
-    const upwelling = divergence(globe, ekman).map((rise, cell) => {
-      const offshore = -ekman.east[cell] * shore.east[cell] - ekman.north[cell] * shore.north[cell];
-      return (Math.max(0, rise) + COASTAL_JET * Math.max(0, offshore)) / (1.2 - globe.land[cell]);
-    });
-    const capacity = WATER_HEAT * GYRE_DEPTH, overturning = this.#overturning(current);
-    const open = (cell: number): number => usual[Math.floor(cell / globe.width)];
+    const upwelling = shore.east.map((east, cell) =>
+      Math.max(0, -ekman.east[cell] * east - ekman.north[cell] * shore.north[cell])
+    );
+    const capacity = WATER_HEAT * MIXED_LAYER, exchange = usual.map(seaExchange);
     for (let cell = 0; cell < sea.length; cell++) {
-      const rising = WATER_HEAT * upwelling[cell], chill = k.upwellingChill * (open(cell) / 25);
-      water.sink[cell] = k.currentExchange + rising;
-      water.source[cell] = water.sink[cell] * open(cell) - rising * chill + overturning[cell];
+      const row = Math.floor(cell / globe.width),
+        rising = WATER_HEAT * k.gyreStress / STRESS * upwelling[cell];
+      water.sink[cell] = exchange[row] + rising;
+      water.source[cell] = water.sink[cell] * usual[row] -
+        rising * k.upwellingChill * (usual[row] - SEA_FREEZES);
     }
     water.setFlow(current, cellsOf(globe), capacity);
     water.solve(carried, 40);
@@ -163,14 +133,15 @@ export class Ocean {
     let gained = 0, area = 1e-9;
     for (let row = 0, cell = 0; row < ROWS; row++) {
       for (let col = 0; col < globe.width; col++, cell++) {
-        heating[cell] = k.currentExchange * (carried[cell] - open(cell));
+        heating[cell] = exchange[row] * (carried[cell] - usual[row]);
         gained += COSINES[row] * (1 - globe.land[cell]) * heating[cell];
         area += COSINES[row] * (1 - globe.land[cell]);
       }
     }
-    // Currents move heat, and make none. A whole step would overshoot.
+    // Currents move heat, and make none.
     for (let cell = 0; cell < heating.length; cell++) {
-      seaHeating[cell] += 0.6 * (heating[cell] - gained / area - seaHeating[cell]);
+      seaHeating[cell] += RELAXATION * (heating[cell] - gained / area - seaHeating[cell]);
     }
+    return exchange;
   }
 }

@@ -1,7 +1,6 @@
+import { SOLAR_CONSTANT } from "../physics.ts";
 import { LATITUDES, MONTHS, RADIANS, ROWS } from "./globe.ts";
 
-/** W/m². */
-const SOLAR_CONSTANT = 1361;
 /** The share of the year that has passed at the northern spring's equinox. */
 const EQUINOX = 80 / 365.25;
 const DAYS_SAMPLED = 5;

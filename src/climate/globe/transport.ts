@@ -11,6 +11,9 @@ import {
   type Vectors,
 } from "./globe.ts";
 
+// Plain sweeps would take decades of model years to carry a change across a continent.
+const OVERSHOOT = 1.6;
+
 export class Transport {
   readonly sink: Cells;
   readonly source: Cells;
@@ -22,10 +25,14 @@ export class Transport {
   // Each row's elimination: its inverse pivots, and its response to its last cell.
   readonly #pivot: Cells;
   readonly #response: Cells;
+  readonly #overshoot: Cells;
+  readonly #line: Float64Array;
 
   constructor(readonly globe: Globe) {
     const cells = (): Cells => cellsOf(globe);
     [this.sink, this.source, this.#pivot, this.#response] = [cells(), cells(), cells(), cells()];
+    this.#overshoot = cells();
+    this.#line = new Float64Array(globe.width);
     [this.#west, this.#east, this.#north, this.#south] = [cells(), cells(), cells(), cells()];
   }
 
@@ -52,7 +59,7 @@ export class Transport {
     }
   }
 
-  /** Improves `x` by Gauss–Seidel on whole rows, from the poles to the equator and back. */
+  /** Improves `x` by over-relaxation of whole rows, from the poles to the equator and back. */
   solve(x: Cells, sweeps: number, level = false): Cells {
     for (let row = 0; row < ROWS; row++) this.#factor(row);
     for (let sweep = 0; sweep < sweeps; sweep++) {
@@ -112,6 +119,13 @@ export class Transport {
     }
     pivot[last] = 1 / (sink[last] + north[last] + south[last] +
       west[last] * (1 - response[last - 1]) + east[last] * (1 - response[first]));
+    // Where the flow outruns the mixing, overshoots would grow (Botta and Veldman 1982).
+    for (let cell = first; cell <= last; cell++) {
+      const across = north[cell] + south[cell] + sink[cell], along = west[cell] + east[cell];
+      const drift = Math.abs(north[cell] - south[cell]) / across +
+        Math.abs(west[cell] - east[cell]) / Math.sqrt(across * (across + along));
+      this.#overshoot[cell] = Math.max(1, Math.min(OVERSHOOT, 2 / (1 + drift)));
+    }
   }
 
   #solveRow(x: Cells, row: number): void {
@@ -119,18 +133,21 @@ export class Transport {
     const pivot = this.#pivot, response = this.#response, { source } = this, { width } = this.globe;
     const first = row * width, last = first + width - 1;
     const up = row > 0 ? width : 0, down = row < ROWS - 1 ? width : 0;
+    const line = this.#line, overshoot = this.#overshoot;
     let value = 0;
     for (let cell = first; cell < last; cell++) {
       const given = source[cell] + north[cell] * x[cell - up] + south[cell] * x[cell + down];
-      x[cell] = value = given * pivot[cell] + west[cell] * pivot[cell] * value;
+      line[cell - first] = value = given * pivot[cell] + west[cell] * pivot[cell] * value;
     }
     for (let cell = last - 2; cell >= first; cell--) {
-      x[cell] = value = x[cell] + east[cell] * pivot[cell] * value;
+      line[cell - first] = value = line[cell - first] + east[cell] * pivot[cell] * value;
     }
     const end = pivot[last] * (source[last] + north[last] * x[last - up] +
-      south[last] * x[last + down] + west[last] * x[last - 1] + east[last] * x[first]);
-    x[last] = end;
-    for (let cell = first; cell < last; cell++) x[cell] += response[cell] * end;
+      south[last] * x[last + down] + west[last] * line[width - 2] + east[last] * line[0]);
+    x[last] += overshoot[last] * (end - x[last]);
+    for (let cell = first; cell < last; cell++) {
+      x[cell] += overshoot[cell] * (line[cell - first] + response[cell] * end - x[cell]);
+    }
   }
 }
 

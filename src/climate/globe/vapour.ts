@@ -2,99 +2,101 @@
 // gathered where winds converge, and rained out as the air nears saturation.
 import type { Constants } from "../constants.ts";
 import {
-  type Cells,
-  cellsOf,
   DAY,
-  type Globe,
-  gradient,
-  MONTH,
-  smoothStep,
-  type Vectors,
-} from "./globe.ts";
-import { LATENT_HEAT, VAPOUR_PER_DEGREE } from "./heat.ts";
+  LATENT_HEAT,
+  latentRatio,
+  saturatedVapour,
+  SEA_HUMIDITY,
+  SOIL_WATER,
+  VAPOUR_HEIGHT,
+  VENTILATION,
+} from "../physics.ts";
+import { type Cells, cellsOf, type Globe, MONTH, zonalMeans } from "./globe.ts";
 import { Transport } from "./transport.ts";
 import { monthBefore, type Weather, type Year } from "./weather.ts";
 
-/** mm of water in a saturated column of air at 0 °C. */
-const WATER_AT_FREEZING = 12;
-/** The share of saturation to which the sea can fill the air. */
-const SEA_SATURATION = 0.85;
-/** Beyond so many times its usual rate, rain no longer grows as a power of e. */
-const DOWNPOUR = 3;
+/** The share of its vapour that the low air trades with the sea in a day, or sheds in a wet spell. */
+const TURNOVER = DAY * VENTILATION / VAPOUR_HEIGHT;
 const NEWTON_STEPS = 2;
 
+/** mm of water in a saturated column of air. */
 function capacityAt(temperature: number): number {
-  return WATER_AT_FREEZING * Math.exp(VAPOUR_PER_DEGREE * temperature);
+  return VAPOUR_HEIGHT * saturatedVapour(temperature);
 }
 
 export class Vapour {
   readonly #transport: Transport;
   readonly #thinning: Cells;
-  readonly #shore: Vectors;
+  /** Only the vapour above a range's crests mixes across it. */
+  readonly #passing: Cells;
   readonly #diffusivity: Cells;
   readonly #perCapacity: Cells;
   readonly #overSea: Cells;
   readonly #readiness: Cells;
+  /** mm a day that wet land would evaporate. */
+  readonly #demand: Cells;
 
   constructor(readonly globe: Globe, readonly constants: Constants) {
     this.#transport = new Transport(globe);
-    this.#thinning = globe.height.map((height) => Math.exp(-height / constants.layerHeight));
-    this.#shore = gradient(globe, globe.land);
-    // Only the vapour above a range's crests mixes across it.
-    this.#diffusivity = globe.barrier.map((height) =>
-      DAY * constants.vapourDiffusivity * Math.exp(-height / constants.layerHeight)
-    );
-    this.#perCapacity = cellsOf(globe);
+    this.#thinning = globe.height.map((height) => Math.exp(-height / VAPOUR_HEIGHT));
+    this.#passing = globe.barrier.map((height) => Math.exp(-height / VAPOUR_HEIGHT));
+    this.#diffusivity = cellsOf(globe);
+    [this.#perCapacity, this.#demand] = [cellsOf(globe), cellsOf(globe)];
     [this.#overSea, this.#readiness] = [cellsOf(globe), cellsOf(globe)];
   }
 
   /** What the air can hold, what the sea offers it, and the power of e by which it is apt to rain. */
   #prepare(now: Weather, nearbySea: Cells): void {
-    const k = this.constants, { width } = this.globe;
-    const { air, sea, wind, storminess, sinking } = now;
+    const k = this.constants, { width, height } = this.globe;
+    const { air, land, sea, convergence, sinking, storminess, sunshine } = now;
+    const aloft = zonalMeans(this.globe, air);
     for (let cell = 0; cell < air.length; cell++) {
-      // Wind from the sea slows over the land, and so piles up.
-      const onshore = wind.east[cell] * this.#shore.east[cell] +
-        wind.north[cell] * this.#shore.north[cell];
-      // A current's effect levels off at 3 °C, so that one cell cannot take a region's rain.
-      const current = 3 * Math.tanh(nearbySea[cell] / 3);
-      // A subtropical high sinks hardest over cold water, and keeps even winter's storms dry there.
-      const lid = sinking[Math.floor(cell / width)] * Math.min(0, current);
-      this.#readiness[cell] = k.onshoreRain * DAY * onshore + k.stormRain * storminess[cell] +
-        k.currentRain * current * (1 - Math.min(1, storminess[cell])) +
-        k.subsidence * lid - 0.7 * k.rainOnset;
-      this.#perCapacity[cell] = 1 / capacityAt(air[cell]);
-      this.#overSea[cell] = SEA_SATURATION * capacityAt(sea[cell]);
+      const row = cell / width | 0, stirred = 1 - k.subsidence * sinking[row];
+      this.#diffusivity[cell] = DAY * k.vapourDiffusivity * this.#passing[cell] *
+        stirred;
+      // Storms bring their own lift. Between them cold water puts a lid on the air, which the
+      // subtropical highs press down.
+      const current = nearbySea[cell] * (1 - storminess[cell]) +
+        sinking[row] * Math.min(0, nearbySea[cell]);
+      this.#readiness[cell] = Math.log(stirred) + k.stormRain * storminess[cell] +
+        k.risingRain * DAY * convergence[cell] +
+        k.currentRain * current -
+        k.rainOnset * SEA_HUMIDITY;
+      // Priestley and Taylor's (1972) share, which falls in the cold.
+      const ratio = latentRatio(land[cell] - k.lapseRate * height[cell]);
+      this.#demand[cell] = k.evaporativeShare * sunshine[cell] / LATENT_HEAT * ratio / (1 + ratio);
+      // Half of the column is the free air of the latitude, so warm ground breeds showers.
+      this.#perCapacity[cell] = 1 / capacityAt((air[cell] + aloft[row]) / 2);
+      this.#overSea[cell] = SEA_HUMIDITY * capacityAt(sea[cell]);
     }
   }
 
   /** The air settles within days, so each month is a steady state. Rates are for a day. */
   step(year: Year, month: number): void {
-    const k = this.constants, { land: share, height } = this.globe, now = year.months[month];
-    const { air, land, steering, convergence, vapour, rain, evaporation, soil } = now;
+    const k = this.constants, { land: share } = this.globe, now = year.months[month];
+    const { air, steering, convergence, vapour, rain, evaporation, soil } = now;
     const { sink, source } = this.#transport, last = monthBefore(year, month).soil;
     const perCapacity = this.#perCapacity, overSea = this.#overSea;
     const readiness = this.#readiness, thinning = this.#thinning;
     this.#prepare(now, year.nearbySea);
     this.#transport.setFlow(steering, this.#diffusivity, DAY);
-    const perSoil = MONTH / DAY / k.soilWater;
+    const perSoil = MONTH / DAY / SOIL_WATER;
     for (let step = 0;; step++) {
       for (let cell = 0; cell < air.length; cell++) {
         const water = vapour[cell], full = water * perCapacity[cell];
-        const urge = Math.exp(Math.min(30, k.rainOnset * full + readiness[cell])) / DOWNPOUR;
-        const rate = DOWNPOUR * Math.log1p(urge) / k.rainTime;
+        const urge = Math.exp(Math.min(30, k.rainOnset * full + readiness[cell]));
+        const rate = TURNOVER * Math.log1p(urge);
         rain[cell] = rate * water * thinning[cell];
         now.saturation[cell] = Math.min(1, full);
         // Manabe's (1969) bucket: land evaporates what the sun could lift, times its soil's wetness.
-        const demand = k.evaporativeShare * now.sunshine[cell] / LATENT_HEAT *
-          smoothStep((land[cell] - k.lapseRate * height[cell] - 5) / 25);
+        const demand = this.#demand[cell];
         const filled = (last[cell] + rain[cell] * perSoil) / (1 + demand * perSoil);
         soil[cell] = filled / Math.sqrt(Math.sqrt(1 + filled * filled * filled * filled));
         evaporation[cell] = demand * soil[cell];
 
         const gathering = k.vapourConvergence * DAY * convergence[cell];
-        const fromSea = (1 - share[cell]) / k.evaporationTime;
-        const stiffness = DOWNPOUR * urge / (1 + urge) * k.rainOnset * full / k.rainTime;
+        const fromSea = TURNOVER * (1 - share[cell]);
+        const stiffness = TURNOVER * urge / (1 + urge) * k.rainOnset * full;
         sink[cell] = fromSea + rate + stiffness + Math.max(0, -gathering);
         source[cell] = fromSea * overSea[cell] + share[cell] * evaporation[cell] / thinning[cell] +
           (stiffness + Math.max(0, gathering)) * water;

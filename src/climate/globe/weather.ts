@@ -30,11 +30,13 @@ export interface Weather {
   readonly steering: Vectors;
   /** For each row, the m/s of west wind gained with each metre of height. */
   readonly shear: Float64Array;
+  /** For each row, 1 in the belt of storms and 0 in the tropics. */
+  readonly stormy: Float64Array;
   /** For each row, 1 under the subtropical highs and 0 far from them. */
   readonly sinking: Float64Array;
   /** 1/s at which the wind converges. */
   readonly convergence: Cells;
-  /** About 1 in a storm track, and 0 in the tropics. */
+  /** That belt, times a share from 0 to 1 for the strength of its fronts. */
   readonly storminess: Cells;
   /** mm of water in a column of this air that stood at sea level. */
   readonly vapour: Cells;
@@ -60,17 +62,20 @@ export interface Year {
   readonly nearbySea: Cells;
   /** The share of the land whose snow outlasts the summer. */
   readonly iceSheet: Cells;
+  /** °C by which it is colder for that: high ice does not warm its own air, as bare ground does. */
+  readonly iceChill: Cells;
   /** W/m² that a surface at 0 °C sends to space. */
   outgoing: number;
 }
 
-/** A still year to start from, in which warmth follows the year's sunlight. */
+/** A still year to start from, in which warmth follows the year's sunlight, and the land is dry. */
 export function firstGuess(globe: Globe, axialTilt: number): Year {
   const cells = (value = 0): Cells => cellsOf(globe, value);
   const sun = yearlyMean(
     Array.from({ length: MONTHS }, (_, month) => sunlightOf(month, axialTilt).power),
   );
   const warmth = cells().map((_, cell) => 16 + 0.14 * (sun[Math.floor(cell / globe.width)] - 340));
+  const sea = 1 - globe.land.reduce((sum, share) => sum + share) / globe.land.length;
   const months = Array.from({ length: MONTHS }, () => ({
     air: warmth.slice(),
     land: warmth.slice(),
@@ -83,13 +88,14 @@ export function firstGuess(globe: Globe, axialTilt: number): Year {
     steering: vectorsOf(globe),
     shear: new Float64Array(ROWS),
     sinking: new Float64Array(ROWS),
+    stormy: new Float64Array(ROWS),
     convergence: cells(),
     storminess: cells(),
-    vapour: warmth.map((degrees) => 7 * Math.exp(degrees / 16)),
+    vapour: warmth.map((degrees) => sea * 7 * Math.exp(degrees / 16)),
     saturation: cells(0.6),
     rain: cells(2),
-    evaporation: cells(1),
-    soil: cells(0.5),
+    evaporation: cells(),
+    soil: cells(),
   }));
   return {
     months,
@@ -99,6 +105,7 @@ export function firstGuess(globe: Globe, axialTilt: number): Year {
     seaHeating: cells(),
     nearbySea: cells(),
     iceSheet: cells(),
+    iceChill: cells(),
     outgoing: 208,
   };
 }

@@ -14,14 +14,17 @@ export interface Planet {
   readonly axialTilt: number;
 }
 
-const SPIN_UP_YEARS = 8;
+const SPIN_UP_YEARS = 10;
 
+/** With `from`, runs only so many years more on a copy of that one. */
 export async function yearOf(
   globe: Globe,
   { constants, axialTilt }: Planet,
   context: Context,
+  from?: { readonly year: Year; readonly laps: number },
 ): Promise<Year> {
-  const year = firstGuess(globe, axialTilt);
+  const year = from ? structuredClone(from.year) : firstGuess(globe, axialTilt);
+  const laps = from?.laps ?? SPIN_UP_YEARS;
   const heat = new Heat(globe, constants, axialTilt), winds = new Winds(globe, constants);
   const vapour = new Vapour(globe, constants), ocean = new Ocean(globe, constants);
   // Years start in the winter of the hemisphere with more land, so a flipped planet runs the same.
@@ -30,10 +33,10 @@ export async function yearOf(
     0,
   );
   const first = north >= 0 ? 0 : MONTHS / 2;
-  for (let lap = 0; lap < SPIN_UP_YEARS; lap++) {
+  for (let lap = 0; lap < laps; lap++) {
     for (let step = 0; step < MONTHS; step++) {
       const month = (first + step) % MONTHS;
-      await context.progress((lap + step / MONTHS) / SPIN_UP_YEARS);
+      await context.progress((lap + step / MONTHS) / laps);
       heat.step(year, month);
       winds.step(year.months[month]);
       vapour.step(year, month);
