@@ -7,7 +7,7 @@ import { flood } from "./zoom/flooding";
 import { shapeHillsides, slopesOf } from "./zoom/hillsides";
 import { holdMeans, keepCoast, noteOwed, repay } from "./zoom/holding";
 import { close, nodesOf, Patch } from "./zoom/patch";
-import { copy, Floats, floats, lesser, times } from "./zoom/planes";
+import { copy, Floats, floats, lesser, times, zeros } from "./zoom/planes";
 import { double, doubled, SHARP, SHORES, SOFT } from "./zoom/stencils";
 import { addTributaries } from "./zoom/tributaries";
 import { clearValleys, traceValleys } from "./zoom/valleys";
@@ -93,7 +93,7 @@ export function drain(ground: Floats, levels: Floats, width: i32, height: i32, r
       levels[cell] = level, floors[cell] = level, rises[cell] = 0;
     }
   }
-  flood(levels, floors, rises, width, height, reach);
+  flood(levels, floors, rises, zeros(cells), width, height, reach);
   for (let cell = 0; cell < cells; cell++) {
     if (ground[cell] > 0 && levels[cell] < Infinity) ground[cell] = levels[cell];
   }

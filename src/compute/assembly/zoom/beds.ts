@@ -1,7 +1,7 @@
 // deno-lint-ignore-file verbatim-module-syntax -- AssemblyScript has no `import type`.
 // Keeps the rivers' beds and the ground together. A bed moves only as far as its river falls
 // within a few nodes, so it never ceases to fall, and depends on nothing farther away.
-import { flood } from "./flooding";
+import { flood, wallsOf } from "./flooding";
 import { MOUTH, Patch } from "./patch";
 import {
   add,
@@ -53,7 +53,10 @@ export function sinkBeds(patch: Patch, nodes: Ints, falls: Floats): void {
   }
   for (let round = 0; round < NODES; round++) {
     for (let at = 0; at < count; at++) {
-      sunk[at] = greater(wanted[at], beds[nodes[at] + steps[codes[nodes[at]]]] + kept[at]);
+      const cell = nodes[at], below = beds[cell + steps[codes[cell]]], ground = patch.heights[cell];
+      // Where the sea has come up to it, a river drowns. It would else run out on a dyke.
+      const drowns = below <= 0 && ground <= 0;
+      sunk[at] = greater(drowns ? lesser(wanted[at], ground) : wanted[at], below + kept[at]);
     }
     for (let at = 0; at < count; at++) beds[nodes[at]] = sunk[at];
   }
@@ -76,7 +79,7 @@ export function fillHollows(patch: Patch, nodes: Ints, falls: Floats): void {
     const cell = nodes[at], bed = greater(0, patch.beds[cell]);
     levels[cell] = bed, floors[cell] = bed;
   }
-  flood(levels, floors, rises, patch.width, patch.height, FILL_REACH);
+  flood(levels, floors, rises, wallsOf(patch, nodes), patch.width, patch.height, FILL_REACH);
   for (let cell = 0; cell < cells; cell += 4) {
     const level = levels.four(cell), own = heights.four(cell);
     const counts = v128.and(f32x4.gt(level, zero), f32x4.lt(level, unknown));

@@ -1,5 +1,24 @@
 // deno-lint-ignore-file verbatim-module-syntax -- AssemblyScript has no `import type`.
-import { Floats, floats, ints, mark, release } from "./planes";
+import { colStep, MOUTH, Patch, rowStep } from "./patch";
+import { add, Floats, floats, Ints, ints, mark, release, zeros } from "./planes";
+
+/**
+ * For the corner below and to the right of each cell: infinite if a reach from one of the `nodes`
+ * runs through it, and 0 elsewhere. Water that slipped by there would pass under the river.
+ */
+export function wallsOf(patch: Patch, nodes: Ints): Floats {
+  const walls = zeros(patch.width * patch.height);
+  for (let at = 0; at < nodes[-1]; at++) {
+    const cell = nodes[at], code = patch.codes[cell];
+    if (code < MOUTH && code & 1) walls[cell + cornerOf(code, patch.width)] = Infinity;
+  }
+  return walls;
+}
+
+/** What to add to a cell's index for the corner that a diagonal step passes. */
+export function cornerOf(code: i32, width: i32): i32 {
+  return min(0, rowStep(code)) * width + min(0, colStep(code));
+}
 
 /**
  * Fills hollows as far as `reach` cells from an outlet, and so depends on nothing farther away.
@@ -10,6 +29,7 @@ export function flood(
   levels: Floats,
   floors: Floats,
   rises: Floats,
+  walls: Floats,
   width: i32,
   height: i32,
   reach: i32,
@@ -25,12 +45,12 @@ export function flood(
     for (let at = 0; at < count; at++) {
       const cell = open[at], up = cell - width, down = cell + width;
       const above = f32x4.pmin(
-        f32x4.pmin(levels.four(up - 1), levels.four(up)),
-        f32x4.pmin(levels.four(up + 1), levels.four(cell - 1)),
+        f32x4.pmin(add(levels.four(up - 1), walls.four(up - 1)), levels.four(up)),
+        f32x4.pmin(add(levels.four(up + 1), walls.four(up)), levels.four(cell - 1)),
       );
       const below = f32x4.pmin(
-        f32x4.pmin(levels.four(down - 1), levels.four(down)),
-        f32x4.pmin(levels.four(down + 1), levels.four(cell + 1)),
+        f32x4.pmin(add(levels.four(down - 1), walls.four(cell - 1)), levels.four(down)),
+        f32x4.pmin(add(levels.four(down + 1), walls.four(cell)), levels.four(cell + 1)),
       );
       const offered = f32x4.add(f32x4.pmin(above, below), rises.four(cell));
       next.setFour(4 * at, f32x4.pmin(levels.four(cell), f32x4.pmax(floors.four(cell), offered)));

@@ -1,6 +1,6 @@
 // deno-lint-ignore-file verbatim-module-syntax -- AssemblyScript has no `import type`.
 // The streams that a level adds: the land between its rivers is routed to them.
-import { flood } from "./flooding";
+import { cornerOf, flood, wallsOf } from "./flooding";
 import { DRY, luckOf, MOUTH, newList, Patch } from "./patch";
 import {
   add,
@@ -60,8 +60,9 @@ export function addTributaries(patch: Patch, rivers: Ints, falls: Floats): Ints 
     const cell = rivers[at], bed = greater(0, patch.beds[cell]);
     outlets[cell] = 1, levels[cell] = bed, surface[cell] = bed;
   }
-  flood(levels, surface, rises, width, height, LONGEST_STREAM);
-  const ways = steepestWays(patch, levels, outlets, luck);
+  const walls = wallsOf(patch, rivers);
+  flood(levels, surface, rises, walls, width, height, LONGEST_STREAM);
+  const ways = steepestWays(patch, levels, walls, outlets, luck);
   const counts = changetype<Ints>(rises), order = fromOutletsUp(patch, ways, outlets);
   for (let cell = 0; cell < cells; cell++) counts[cell] = 1;
   for (let at = order[-1] - 1; at >= 0; at--) {
@@ -100,20 +101,29 @@ function join(patch: Patch, cell: i32, way: i32, levels: Floats, falls: Floats):
   codes[cell] = way, patch.across[cell] = 0, patch.down[cell] = 0;
 }
 
-function steepestWays(patch: Patch, levels: Floats, outlets: Bytes, luck: Floats): Bytes {
-  const width = patch.width, codes = patch.codes, steps = patch.steps;
+function steepestWays(
+  patch: Patch,
+  levels: Floats,
+  walls: Floats,
+  outlets: Bytes,
+  luck: Floats,
+): Bytes {
+  const width = patch.width, steps = patch.steps;
   const ways = bytes(width * patch.height, DRY), found = floats(width);
   for (let row = 1; row < patch.height - 1; row++) {
     const perY = patch.aspects[row], perX: f32 = 1 / perY, first = row * width;
     const perXY: f32 = 1 / sqrt(perX * perX + perY * perY);
     for (let col = 1; col < width - 1; col += 4) {
       const cell = first + col, here = levels.four(cell);
-      // Diagonals count as longer or shorter by chance, as in Rho8.
-      const slant = times(perXY, add(f32x4.splat(1), times(0.2, luck.four(cell))));
+      // Diagonals count as longer or shorter by chance, as in Rho8. Were one to count as shorter than
+      // a side, two streams could cross.
+      const chance = times(perXY, add(f32x4.splat(1), times(0.2, luck.four(cell))));
+      const slant = f32x4.pmin(chance, f32x4.splat(lesser(perX, perY)));
       let steepest = f32x4.splat(0), way = i32x4.splat(DRY);
       for (let code = 0; code < 8; code++) {
         const perLength = code & 1 ? slant : f32x4.splat(code & 2 ? perY : perX);
-        const slope = mul(sub(here, levels.four(cell + steps[code])), perLength);
+        const wall = code & 1 ? walls.four(cell + cornerOf(code, width)) : f32x4.splat(0);
+        const slope = mul(sub(here, add(levels.four(cell + steps[code]), wall)), perLength);
         way = v128.bitselect(i32x4.splat(code), way, f32x4.gt(slope, steepest));
         steepest = f32x4.pmax(steepest, slope);
       }
@@ -121,14 +131,7 @@ function steepestWays(patch: Patch, levels: Floats, outlets: Bytes, luck: Floats
       found.setFour(col, v128.bitselect(way, i32x4.splat(DRY), isReached));
     }
     for (let col = 1; col < width - 1; col++) {
-      const cell = first + col;
-      let way = changetype<Ints>(found)[col];
-      // A stream joins a river that it would cross.
-      const left = cell + steps[way - 1 & 7], right = cell + steps[way + 1 & 7];
-      const fromLeft = i32(codes[left] == (way + 2 & 7)) & i32(levels[right] < levels[cell]);
-      const fromRight = i32(codes[right] == (way + 6 & 7)) & i32(levels[left] < levels[cell]);
-      if (way & i32(way != DRY) & (fromLeft | fromRight)) way = way + (fromLeft ? 1 : 7) & 7;
-      ways[cell] = select<i32>(DRY, way, outlets[cell]);
+      ways[first + col] = select<i32>(DRY, changetype<Ints>(found)[col], outlets[first + col]);
     }
   }
   return ways;
