@@ -50,7 +50,7 @@ export async function reliefOf(
 export function monthsOnRelief(
   relief: Relief,
   chart: Chart,
-  { months: year, iceChill }: Year,
+  year: Year,
   { heatDiffusivity, showerHeed }: Constants,
 ): MonthsByRow {
   const { grid, sea: water, rain: lift, seaAir } = relief, { width } = grid;
@@ -58,7 +58,7 @@ export function monthsOnRelief(
     splineRows(values, chart.grid, grid, chart.wraps);
   // m/s by which eddies make the wind stray from its month's mean.
   const gusts = heatDiffusivity / EDDY_SIZE;
-  const sources = year.map(({ land, sea, rain, stormy, steering: { east, north } }) => {
+  const sources = year.months.map(({ land, sea, rain, stormy, steering: { east, north } }) => {
     const steadiness = east.map((u, cell) => 1 / Math.sqrt(u * u + north[cell] ** 2 + gusts ** 2));
     const { across, down } = chart.readVectors({
       east: east.map((speed, cell) => speed * steadiness[cell]),
@@ -67,7 +67,7 @@ export function monthsOnRelief(
     const heed = rain.map((_, cell) =>
       showerHeed + (1 - showerHeed) * stormy[cell * ROWS / rain.length | 0]
     );
-    const ground = land.map((degrees, cell) => degrees - iceChill[cell]);
+    const ground = land.map((degrees, cell) => degrees - year.iceChill[cell]);
     return [...[ground, sea, rain, heed].map((cells) => chart.read(cells)), across, down].map(
       rowsOf,
     );

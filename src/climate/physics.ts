@@ -23,7 +23,7 @@ export const VENTILATION = 1.3e-3 * 10;
 /** W/m² that evaporate a millimetre a day. */
 export const LATENT_HEAT = 28.9;
 /** Clausius and Clapeyron: the share by which saturated air holds more water for each degree. */
-export const VAPOUR_PER_DEGREE = 0.064;
+const VAPOUR_PER_DEGREE = 0.064;
 /** kg/m³ of vapour in saturated air at 0 °C, and the relative humidity over the sea. */
 export const VAPOUR_AT_FREEZING = 4.85e-3, SEA_HUMIDITY = 0.8;
 /** mm of water that the soil holds (Manabe 1969). */
@@ -47,6 +47,11 @@ export const EDDY_SIZE: number = STABILITY * AIR_HEIGHT / (Math.SQRT2 * SPIN);
 export const STORM_GRADIENT: number = STABILITY / (0.31 * BUOYANCY * DAY);
 /** W/m²/K that a dry surface trades with the air. */
 export const EXCHANGE: number = AIR_DENSITY * AIR_SPECIFIC_HEAT * VENTILATION;
+
+/** The share of the low, moist air that lies above so many metres. */
+export function shareAbove(height: number): number {
+  return Math.exp(-height / VAPOUR_HEIGHT);
+}
 
 // Hotter air is far from saturated, and the exponential would run away.
 const HOTTEST_MOIST_AIR = 35;

@@ -17,10 +17,10 @@ import {
   SEA_FREEZES,
   SEA_HUMIDITY,
   seaExchange,
+  shareAbove,
   SOLAR_CONSTANT,
   STORM_GRADIENT,
   THICKEST_ICE,
-  VAPOUR_HEIGHT,
   WATER_HEAT,
 } from "../physics.ts";
 import {
@@ -46,6 +46,8 @@ import { monthBefore, type Year } from "./weather.ts";
 
 /** Metres of ice that the mixed layer makes in place of cooling by a degree. */
 const ICE_PER_DEGREE = WATER_HEAT * MIXED_LAYER / ICE_HEAT;
+/** °C of the mixed layer that stand for the thickest ice. More drifts away. */
+const COLDEST_WATER = SEA_FREEZES - THICKEST_ICE / ICE_PER_DEGREE;
 /** W/m²/K that the land stores in a step. */
 const LAND_STORE = 1.5 * AIR_HEAT / MONTH;
 /** The share of a year's leap toward balance that is taken. Sea ice would overshoot the whole. */
@@ -76,7 +78,7 @@ export class Heat {
     this.#sun = Array.from({ length: MONTHS }, (_, month) => sunlightOf(month, tilt));
     const cells = (): Cells => cellsOf(globe);
     [this.#diffusivity, this.#stored] = [cells(), cells()];
-    this.#passing = globe.barrier.map((height) => Math.exp(-height / VAPOUR_HEIGHT));
+    this.#passing = globe.barrier.map(shareAbove);
     // Seas among land are shallow and calm, and so quick to warm and to freeze.
     this.#air.setFlow(vectorsOf(globe), cellsOf(globe, EDDY_SIZE ** 2));
     this.#air.sink.fill(1);
@@ -129,9 +131,7 @@ export class Heat {
             LAND_STORE * (4 * last.land[cell] - earlier.land[cell]) / 3);
 
         const seaStore = this.#seaStore[cell];
-        // Thicker ice drifts away.
-        const coldest = SEA_FREEZES - THICKEST_ICE / ICE_PER_DEGREE;
-        const held = Math.max(coldest, (4 * last.water[cell] - earlier.water[cell]) / 3) +
+        const held = Math.max(COLDEST_WATER, (4 * last.water[cell] - earlier.water[cell]) / 3) +
           seaHeating[cell] / seaStore;
         // Half from the year before, or the ice's edge would flicker from year to year.
         const thickness = Math.max(0, SEA_FREEZES - 0.5 * (held + water[cell])) * ICE_PER_DEGREE;

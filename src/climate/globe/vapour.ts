@@ -7,6 +7,7 @@ import {
   latentRatio,
   saturatedVapour,
   SEA_HUMIDITY,
+  shareAbove,
   SOIL_WATER,
   VAPOUR_HEIGHT,
   VENTILATION,
@@ -38,8 +39,8 @@ export class Vapour {
 
   constructor(readonly globe: Globe, readonly constants: Constants) {
     this.#transport = new Transport(globe);
-    this.#thinning = globe.height.map((height) => Math.exp(-height / VAPOUR_HEIGHT));
-    this.#passing = globe.barrier.map((height) => Math.exp(-height / VAPOUR_HEIGHT));
+    this.#thinning = globe.height.map(shareAbove);
+    this.#passing = globe.barrier.map(shareAbove);
     this.#diffusivity = cellsOf(globe);
     [this.#perCapacity, this.#demand] = [cellsOf(globe), cellsOf(globe)];
     [this.#overSea, this.#readiness] = [cellsOf(globe), cellsOf(globe)];
@@ -50,15 +51,15 @@ export class Vapour {
     const k = this.constants, { width, height } = this.globe;
     const { air, land, sea, convergence, sinking, storminess, sunshine } = now;
     const aloft = zonalMeans(this.globe, air);
+    const stirred = sinking.map((share) => 1 - k.subsidence * share), lid = stirred.map(Math.log);
     for (let cell = 0; cell < air.length; cell++) {
-      const row = cell / width | 0, stirred = 1 - k.subsidence * sinking[row];
-      this.#diffusivity[cell] = DAY * k.vapourDiffusivity * this.#passing[cell] *
-        stirred;
+      const row = cell / width | 0;
+      this.#diffusivity[cell] = DAY * k.vapourDiffusivity * this.#passing[cell] * stirred[row];
       // Storms bring their own lift. Between them cold water puts a lid on the air, which the
       // subtropical highs press down.
       const current = nearbySea[cell] * (1 - storminess[cell]) +
         sinking[row] * Math.min(0, nearbySea[cell]);
-      this.#readiness[cell] = Math.log(stirred) + k.stormRain * storminess[cell] +
+      this.#readiness[cell] = lid[row] + k.stormRain * storminess[cell] +
         k.risingRain * DAY * convergence[cell] +
         k.currentRain * current -
         k.rainOnset * SEA_HUMIDITY;
